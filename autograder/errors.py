@@ -1,0 +1,9 @@
+"""The two ways in which a command fails through no fault of a submission."""
+
+
+class UsageError(Exception):
+    """The user can mend this: the message names the cause and what to do."""
+
+
+class GraderFault(Exception):
+    """The grader or its machine is broken, so no grade can be given."""
