@@ -1,0 +1,1 @@
+"""The built-in assignments. Each folder is laid out like a TA's own, but its solution is in reference/."""

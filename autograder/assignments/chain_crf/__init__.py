@@ -1,0 +1,1 @@
+"""The 2020 handout, section 1."""

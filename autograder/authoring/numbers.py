@@ -1,0 +1,47 @@
+"""Strategies for the numbers in an instance, and the tolerance that float32 calls for."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+from hypothesis import strategies as st
+
+Numbers = Callable[..., np.ndarray]  # from a shape to a float32 array
+
+SAFETY = 8
+
+
+def rounding(magnitude: float, steps: int) -> float:
+    """How far a right float32 result may be off, after so many steps on numbers of this size.
+
+    Each step rounds by up to eps times the magnitude, and the errors add up like a random walk.
+    """
+    return SAFETY * float(np.finfo(np.float32).eps) * max(1.0, float(magnitude)) * math.sqrt(max(1, steps))
+
+
+def generators() -> st.SearchStrategy[np.random.Generator]:
+    """For arrays too large to draw number by number."""
+    return st.binary(min_size=16, max_size=16).map(lambda seed: np.random.default_rng(list(seed)))
+
+
+def normal_numbers(draw: st.DrawFn, scale: float = 1.0) -> Numbers:
+    """Inside a composite strategy, a source of Gaussian arrays: `numbers(2, 3)`."""
+    generator = draw(generators())
+    return lambda *shape: generator.normal(0, scale, shape).astype(np.float32)
+
+
+def whole_numbers(draw: st.DrawFn, largest: int = 2) -> Numbers:
+    """The same for small whole numbers, which a student can follow by hand and Hypothesis can shrink."""
+    element = st.integers(-largest, largest)
+    return lambda *shape: np.array([draw(element) for _ in range(math.prod(shape))], np.float32).reshape(shape)
+
+
+def offsets(generator: np.random.Generator, signs: tuple[int, ...], *shape: int) -> np.ndarray:
+    """Constants that overflow exp. Unlike a large spread, they leave max and logsumexp easy to tell apart."""
+    return np.asarray(generator.integers(110, 400, shape) * generator.choice(signs, shape), np.float32)
+
+
+def lstm_weights(numbers: Numbers, inputs: int, width: int, direction: str = "") -> dict[str, np.ndarray]:
+    """The parameters of one direction of a layer that is named `lstm`."""
+    shapes = {"weight_ih": (inputs,), "weight_hh": (width,), "bias_ih": (), "bias_hh": ()}
+    return {f"lstm.{name}_l0{direction}": numbers(4 * width, *shape) for name, shape in shapes.items()}

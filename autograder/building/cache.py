@@ -1,0 +1,54 @@
+"""Suites for the commands, built once and kept in the user's cache folder."""
+
+import contextlib
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+import platformdirs
+
+from autograder.building.source import Source
+from autograder.cases.suite import Suite, read_suite
+from autograder.errors import GraderFault
+
+MOST_FILES_KEPT = 40
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("PGMGRADE_CACHE") or platformdirs.user_cache_path("pgmgrade"))
+
+
+def visible_suite(source: Source) -> Suite:
+    """Without hidden cases, and before the settings are applied."""
+
+    def build() -> Suite:
+        from autograder.building.suites import build_visible
+
+        return build_visible(source)
+
+    return _cached(f"{source.fingerprint()}-visible", build)
+
+
+def full_suite(source: Source, seed: int) -> Suite:
+    def build() -> Suite:
+        from autograder.building.suites import add_hidden
+
+        return add_hidden(source, visible_suite(source), seed)
+
+    return source.settings.apply(_cached(f"{source.fingerprint()}-{seed}", build))
+
+
+def _cached(key: str, build: Callable[[], Suite]) -> Suite:
+    path = cache_folder() / f"cases-{key}.gz"
+    with contextlib.suppress(GraderFault):
+        return read_suite(path)
+    suite = build()
+    with contextlib.suppress(OSError):  # a read-only home only makes the next run slower
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        partial = path.with_suffix(f".{os.getpid()}")
+        partial.touch(mode=0o600)
+        partial.write_bytes(suite.to_bytes())
+        partial.replace(path)
+        for old in sorted(path.parent.glob("cases-*.gz"), key=os.path.getmtime)[:-MOST_FILES_KEPT]:
+            old.unlink()
+    return suite

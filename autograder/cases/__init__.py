@@ -1,0 +1,1 @@
+"""Test cases as plain data: what building produces and grading consumes."""

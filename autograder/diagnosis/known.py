@@ -1,0 +1,62 @@
+"""Recognise a known mistake: the student's outputs are the ones that it gives, on every visible case."""
+
+import numpy as np
+
+from autograder.cases.expectations import Walks, as_numbers
+from autograder.cases.suite import Case, Signature, output_of
+from autograder.diagnosis.finding import Finding
+from autograder.grading.trial import Trial
+
+LEAST_EVIDENCE = 3  # wrong outputs in common
+
+
+def known_mistake(trial: Trial, case: Case, output: str) -> Finding | None:
+    """The one mistake that explains why this output is wrong on this case, if there is one."""
+    fitting: dict[int, list[Signature]] = {}
+    for signature in trial.part.signatures:
+        is_wrong_here, _ = signature.outputs.get(output, {}).get(case.number, (False, None))
+        if is_wrong_here and _fits(trial, signature, output):
+            others = [name for name in trial.part.target.outputs if name != output]
+            fit = {name: _fits(trial, signature, name) for name in others}
+            # Two implementations of one mistake may go wrong differently in another output, but both go wrong.
+            if all(fit[name] or (_spoils(signature, name) and _is_spoilt(trial, name)) for name in others):
+                fitting.setdefault(sum(fit.values()), []).append(signature)
+    best = fitting[max(fitting)] if fitting else []
+    own = [signature for signature in best if signature.origin == trial.part.label]
+    if len({signature.mistake for signature in own or best}) != 1:
+        return None  # a wrong hint is worse than none
+    return Finding((own or best)[0].mistake, (own or best)[0].hint, (own or best)[0].origin)
+
+
+def _fits(trial: Trial, signature: Signature, output: str) -> bool:
+    """No case contradicts the mistake, and most of those that show it are there to confirm it."""
+    possible = confirmed = 0
+    for case in trial.evidence():
+        is_wrong, value = signature.outputs.get(output, {}).get(case.number, (False, None))
+        expectation, kind = case.expected[output], trial.kinds[case.family]
+        if value is None or (kind.ties and isinstance(expectation, Walks)):
+            continue
+        possible += is_wrong
+        actual = trial.replies[case.number].outputs.get(output)
+        if actual is None or not _is_finite(actual):
+            continue  # an error or an overflow is a second mistake, reported where it occurs
+        is_right = output not in trial.wrong[case.number]
+        if not (is_right and not is_wrong) and not expectation.resembles(actual, value):
+            return False
+        confirmed += is_wrong and not is_right
+    return confirmed >= min(possible, max(LEAST_EVIDENCE, possible / 2)) and (
+        possible > 0 or not _spoils(signature, output)
+    )
+
+
+def _spoils(signature: Signature, output: str) -> bool:
+    return any(is_wrong for is_wrong, _ in signature.outputs.get(output, {}).values())
+
+
+def _is_spoilt(trial: Trial, output: str) -> bool:
+    return any(output_of(facet) == output for case in trial.evidence() for facet in trial.wrong[case.number])
+
+
+def _is_finite(value: object) -> bool:
+    numbers = as_numbers(value)
+    return numbers is None or bool(np.isfinite(numbers).all())

@@ -1,0 +1,1 @@
+"""Run a submission on stored cases, compare, and explain. Knows no assignment and needs no torch."""

@@ -1,0 +1,1 @@
+"""A grade as data, and the forms in which people get it."""

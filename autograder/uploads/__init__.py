@@ -1,0 +1,1 @@
+"""From whatever a student uploaded to the files that are graded."""
