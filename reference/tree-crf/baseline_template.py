@@ -20,6 +20,10 @@ What the checks rely on:
 - You may add methods, functions and helper modules under any name. Submit the helper modules too.
 """
 
+# BEGIN SOLUTION
+from typing import Any
+
+# END SOLUTION
 import torch
 from torch import Tensor, nn
 
@@ -42,13 +46,13 @@ class Encoder(nn.Module):
             [N, H], in the order of the nodes.
         """
         # BEGIN SOLUTION
-        leaf_states = iter(self.lstm(self.embedding(words))[0])
-        below: list[list[Tensor]] = [[] for _ in parents]
-        hidden = []
-        for children, parent in zip(below, parents):
-            hidden.append(self.combine(torch.cat([children[0], children[-1]])) if children else next(leaf_states))
-            below[parent].append(hidden[-1])
-        return torch.stack(hidden)
+        children: dict[int, list[int]] = {}
+        for child, parent in enumerate(parents[:-1]):
+            children.setdefault(parent, []).append(child)
+        leaves = [node for node in range(len(parents)) if node not in children]
+        families = [(node, below[0], below[-1]) for node, below in sorted(children.items())]
+        leaf_states, _ = self.lstm(self.embedding(words))
+        return CombineUpward.apply(leaf_states, leaves, families, self.combine.weight, self.combine.bias)
         # END SOLUTION
 
 
@@ -77,3 +81,41 @@ class Baseline(nn.Module):
         # BEGIN SOLUTION
         return nn.functional.cross_entropy(self(words, parents), labels)
         # END SOLUTION
+
+
+# BEGIN SOLUTION
+class CombineUpward(torch.autograd.Function):
+    """hidden[node] = combine([hidden[left], hidden[right]]) for each family (node, left, right), in post-order.
+
+    Autograd would give the same gradients, but would form the weight's anew at every node. Here it is one product.
+    """
+
+    @staticmethod
+    def forward(
+        ctx: Any, leaf_states: Tensor, leaves: list[int], families: list[tuple[int, ...]], weight: Tensor, bias: Tensor
+    ) -> Tensor:
+        hidden = leaf_states.new_empty(len(leaves) + len(families), len(bias))
+        hidden[leaves] = leaf_states
+        rows = hidden.unbind()
+        for node, left, right in families:
+            torch.addmv(bias, weight, torch.cat([rows[left], rows[right]]), out=rows[node])
+        ctx.save_for_backward(hidden, weight)
+        ctx.tree = leaves, families
+        return hidden
+
+    @staticmethod
+    @torch.autograd.function.once_differentiable
+    def backward(ctx: Any, upstream: Tensor) -> tuple[Tensor | None, ...]:
+        (hidden, weight), (leaves, families) = ctx.saved_tensors, ctx.tree
+        gradient = upstream.clone(memory_format=torch.contiguous_format)
+        rows = gradient.unbind()
+        to_left, to_right = weight.T.chunk(2)
+        for node, left, right in reversed(families):
+            rows[left].addmv_(to_left, rows[node])
+            rows[right].addmv_(to_right, rows[node])
+        indices = torch.tensor(families, dtype=torch.long).view(-1, 3)
+        of_outputs, inputs = gradient[indices[:, 0]], hidden[indices[:, 1:]].flatten(1)
+        return gradient[leaves], None, None, of_outputs.T @ inputs, of_outputs.sum(0)
+
+
+# END SOLUTION
