@@ -1,0 +1,90 @@
+"""Training and measuring the two tree models, through nothing but the templates' public names."""
+
+import math
+from importlib import import_module
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor
+
+MODULES = ("baseline_template", "lstm_crf_template")
+LEARNING_RATE = 1e-4
+
+
+class Example(NamedTuple):
+    words: Tensor
+    parents: list[int]
+    labels: Tensor
+
+
+class Metrics(NamedTuple):
+    loss: float
+    accuracy: float
+    leaf_accuracy: float
+
+
+class Learner:
+    """A model at the handout's sizes with its optimiser. The last tag stands for labels that training never saw."""
+
+    title: str
+
+    def __init__(self, vocab_size: int, tag_size: int) -> None:
+        self.baseline_module, self.crf_module = map(import_module, MODULES)
+        self.model = self.build(vocab_size, tag_size)
+        self.optimizer = torch.optim.Adam(self.model.parameters(), lr=LEARNING_RATE, fused=True)
+        # A sentence touches a few rows of the embedding. Adding those into one kept table gives Adam the same dense
+        # gradient, without filling megabytes with zeros at every step.
+        self.embedding = self.model.encoder.embedding
+        self.embedding.sparse = True
+        self.embedding_gradient = torch.zeros_like(self.embedding.weight)
+
+    def build(self, vocab_size: int, tag_size: int) -> Any:
+        raise NotImplementedError
+
+    def loss_and_scores(self, example: Example) -> tuple[Any, Any]:
+        raise NotImplementedError
+
+    def step(self, example: Example) -> None:
+        self.optimizer.zero_grad()
+        self.embedding.weight.grad = self.embedding_gradient
+        self.model.loss(*example).backward()
+        self.optimizer.step()
+        self.embedding_gradient.index_fill_(0, example.words, 0)
+
+    @torch.no_grad()
+    def measure(self, example: Example) -> Metrics:
+        """The accuracies are NaN while `accuracy` is not implemented, so that the baseline can be trained first."""
+        loss, scores = self.loss_and_scores(example)
+        scores = torch.as_tensor(scores).clone()
+        scores[:, -1] = scores.min() - 1  # never predicted, so that an unseen label always counts as an error
+        try:
+            accuracy, leaf_accuracy = self.crf_module.accuracy(example.parents, scores, example.labels)
+        except NotImplementedError:
+            accuracy = leaf_accuracy = math.nan
+        return Metrics(float(loss), float(accuracy), float(leaf_accuracy))
+
+
+class BaselineLearner(Learner):
+    title = "Baseline"
+
+    def build(self, vocab_size: int, tag_size: int) -> Any:
+        return self.baseline_module.Baseline(vocab_size, tag_size)
+
+    def loss_and_scores(self, example: Example) -> tuple[Any, Any]:
+        return self.model.loss(*example), self.model(example.words, example.parents)
+
+
+class CrfLearner(Learner):
+    title = "LSTM-CRF"
+
+    def build(self, vocab_size: int, tag_size: int) -> Any:
+        return self.crf_module.LSTM_CRF(vocab_size, tag_size)
+
+    def loss_and_scores(self, example: Example) -> tuple[Any, Any]:
+        words, parents, labels = example
+        potentials = self.model.potentials(self.model.encoder(words, parents), parents)
+        beliefs, _ = self.crf_module.belief_propagation(parents, *potentials)
+        return self.crf_module.negative_log_likelihood(parents, *potentials, labels), beliefs
+
+
+LEARNERS = {"baseline": BaselineLearner, "crf": CrfLearner}

@@ -1,0 +1,66 @@
+"""The table of question 12 and the plots of questions 13 and 14."""
+
+import math
+from decimal import Decimal
+from pathlib import Path
+from typing import NamedTuple
+
+from autograder.experiments.output import Rows, markdown_table, side_by_side, write_csv
+from autograder.experiments.tree_models import Metrics
+
+METRIC_NAMES = ("Loss", "AC", "LAC")
+
+
+class Checkpoint(NamedTuple):
+    batches: int
+    training: Metrics  # the mean over the last 100 batches
+    validation: Metrics
+
+
+class History(NamedTuple):
+    checkpoints: list[Checkpoint]
+    test: Metrics
+
+
+def write_report(histories: dict[str, History], out: Path) -> str:
+    """Write every file, and return the Markdown of results.md."""
+    write_csv(out / "table.csv", final_table(histories))
+    write_csv(out / "curves.csv", curves(histories))
+    plot(histories, {"accuracy": "all nodes", "leaf_accuracy": "leaves"}, "Accuracy", out / "accuracy.png")
+    plot(histories, {"loss": "loss"}, "Loss", out / "loss.png")
+    markdown = markdown_table(final_table(histories)) + "\n![Accuracy](accuracy.png)\n\n![Loss](loss.png)\n"
+    (out / "results.md").write_text(markdown, encoding="utf-8")
+    return markdown
+
+
+def two_figures(value: float) -> str:
+    return f"{Decimal(f'{value:#.2g}'):f}" if math.isfinite(value) else "n/a"
+
+
+def final_table(histories: dict[str, History]) -> Rows:
+    names = [f"{split} {metric}" for split in ("Training", "Validation", "Test") for metric in METRIC_NAMES]
+    columns = [[*points[-1].training, *points[-1].validation, *test] for points, test in histories.values()]
+    return [["Schedule", *histories], *([name, *map(two_figures, row)] for name, *row in zip(names, *columns))]
+
+
+def curves(histories: dict[str, History]) -> Rows:
+    rows: list[list[object]] = [["model", "batches", "split", *Metrics._fields]]
+    for title, (checkpoints, test) in histories.items():
+        for batches, training, validation in checkpoints:
+            rows += [[title, batches, "training", *training], [title, batches, "validation", *validation]]
+        rows.append([title, checkpoints[-1].batches, "test", *test])
+    return rows
+
+
+def plot(histories: dict[str, History], metrics: dict[str, str], y_label: str, path: Path) -> None:
+    # The losses have different units: a mean over nodes for the baseline, a sum over the tree for the CRF.
+    figure = side_by_side(list(histories), "Batches", share_y="loss" not in metrics)
+    for axes, (checkpoints, _) in zip(figure.axes, histories.values()):
+        batches = [checkpoint.batches for checkpoint in checkpoints]
+        for colour, (metric, name) in enumerate(metrics.items()):
+            for split, style in (("training", ".--"), ("validation", "o-")):
+                values = [getattr(getattr(checkpoint, split), metric) for checkpoint in checkpoints]
+                axes.plot(batches, values, style, color=f"C{colour}", markersize=4, label=f"{name}, {split}")
+        axes.set_ylabel(y_label)
+        axes.legend()
+    figure.savefig(path)
