@@ -130,11 +130,9 @@ class Chain(NamedTuple):
     stop: Tensor  # [M]
 
     def log_partition(self) -> Tensor:
-        lowest, highest = (bound.item() for bound in self.pairwise.detach().aminmax())
-        if highest - lowest <= MAX_RESCALED_SPAN:
-            log_z = RescaledLogPartition.apply(lowest, highest, *self)
-            if math.isfinite(sum(log_z.tolist())):  # rescaling has no answer for Z = 0
-                return log_z
+        log_z = RescaledLogPartition.apply(*self)
+        if math.isfinite(sum(log_z.tolist())):  # the shortcut was exact
+            return log_z
         alpha = forward_messages(*self.folded(), LOG_SUM_PRODUCT)  # (9), (10)
         return LogSumExp.apply(alpha[-1], 1).to(self.unary.dtype)  # (11)
 
@@ -195,7 +193,7 @@ def forward_messages(unary: Tensor, pairwise: Tensor, semiring: Semiring) -> Ten
 
 MIN_CHUNKED_LENGTH = 48
 MAX_POINTER_TERMS = 4_000  # the B M^2 up to which finding every pointer at once beats finding one at a time
-MAX_RESCALED_SPAN = 100  # of the pairwise potentials
+MAX_SPAN = 100  # how far, in log space, a state may fall behind after a transition
 MAX_DRIFT = 300  # of a message's logarithm between two rescalings; float64 ends at 708
 
 
@@ -227,38 +225,44 @@ def rescaled(messages: Tensor) -> Tensor:
 class RescaledLogPartition(torch.autograd.Function):
     """log Z outside log space, where equation 10 is a matrix product. Its gradient is the marginals.
 
-    One transition leaves every state within exp(span) of the likeliest. So while the span is moderate, whatever
-    underflows in float64 was too small to matter, however widely the unary potentials are spread.
+    If no state is more than MAX_SPAN behind after any transition, whatever underflows in float64 was too small to
+    matter, however widely the unary potentials are spread. Pairwise potentials that span no more than that make sure
+    of it. With others it is checked afterwards. The result is NaN where that check fails, or where Z is 0.
     """
 
     @staticmethod
-    def forward(ctx: Any, lowest: float, highest: float, *potentials: Tensor) -> Tensor:
+    def forward(ctx: Any, *potentials: Tensor) -> Tensor:
         chain = Chain(*potentials)
         with torch.inference_mode():
             unary, pairwise = chain.folded()
+            lowest, highest = (bound.item() for bound in pairwise.aminmax())
             peaks = unary.amax(2, keepdim=True)
             phi, eta = unary.sub_(peaks).exp_(), (pairwise - highest).exp_()
-            drift_per_step = 2 * (highest - lowest) + math.log(1 + len(eta))  # a chunk's edge may span twice as much
-            semiring = Semiring(torch.mul, torch.matmul, 500, int(MAX_DRIFT / drift_per_step))
+            surely_exact = highest - lowest <= MAX_SPAN
+            # A step of a chunked or backward pass can shrink a message by the span twice.
+            drift = 2 * (highest - lowest if surely_exact else MAX_SPAN) + math.log(1 + len(eta))
+            semiring = Semiring(torch.mul, torch.matmul, 500 if surely_exact else 0, int(MAX_DRIFT / drift))
             alpha = forward_messages(phi, eta, semiring)  # (9), (10)
             alpha /= alpha.sum(2, keepdim=True)
             # With normalised messages, Z is the product of the factors by which each step grows them.
             incoming = torch.ones_like(alpha)
             torch.matmul(alpha[:-1], eta, out=incoming[1:])
             log_growth = (incoming * phi).sum(2, keepdim=True).log_().add_(peaks)
+            if not (surely_exact or incoming.min() >= math.exp(-MAX_SPAN)):
+                log_growth.fill_(math.nan)
         ctx.messages = phi, eta, semiring, alpha, incoming
         return (log_growth.sum((0, 2)) + (len(phi) - 1) * highest).to(chain.unary.dtype)  # (11)
 
     @staticmethod
     @torch.autograd.function.once_differentiable
-    def backward(ctx: Any, upstream: Tensor) -> tuple[Tensor | None, ...]:
+    def backward(ctx: Any, upstream: Tensor) -> tuple[Tensor, ...]:
         phi, eta, semiring, alpha, incoming = ctx.messages
         with torch.inference_mode():
             beta = forward_messages(phi.flip(0), eta.T.contiguous(), semiring).flip(0)  # from the far end
             beta *= upstream.view(-1, 1) / (incoming * beta).sum(2, keepdim=True)
         node_marginals = (incoming * beta).to(upstream.dtype)
         edge_marginals = eta * (alpha[:-1].flatten(0, 1).T @ beta[1:].flatten(0, 1))  # summed over t and the batch
-        return None, None, node_marginals, edge_marginals, node_marginals[0].sum(0), node_marginals[-1].sum(0)
+        return node_marginals, edge_marginals, node_marginals[0].sum(0), node_marginals[-1].sum(0)
 
 
 class LogSumExp(torch.autograd.Function):

@@ -88,6 +88,24 @@ def test_longer_chains_match_pytorch_crf(shape, unary_scale, pairwise_span):
     assert_close(chain.log_score(torch.tensor(peer.decode(unary)).T), max_scores)
 
 
+@pytest.mark.parametrize("scale", [1, 10, 30, 100, 300, 1e4])
+@pytest.mark.parametrize("shape", [(6, 1, 3), (60, 1, 3), (60, 2, 8)])
+def test_forbidden_transitions_are_exact_on_both_sides_of_underflow(shape, scale):
+    """Every state may repeat or advance by one. pytorch-crf needs a finite stand-in for -inf."""
+    states = shape[2]
+    allowed = torch.eye(states) + torch.eye(states).roll(1, 1) > 0
+    for seed in range(5):
+        torch.manual_seed(seed)
+        unary = (scale * torch.randn(shape).double()).requires_grad_()
+        peer = peer_of(torch.randn(states, states).where(allowed, -1e9), torch.randn(states), torch.randn(states))
+        inputs = [unary, *peer.parameters()]
+        pairwise = peer.transitions.where(allowed, -math.inf)
+        actual = bilstm_crf.Chain(unary, pairwise, peer.start_transitions, peer.end_transitions).log_partition()
+        expected = peer._compute_normalizer(unary, torch.ones(shape[:2], dtype=torch.bool))
+        assert_close(actual, expected, rtol=1e-12, atol=1e-10)
+        assert_same_gradients(actual, expected, inputs, inputs, 1e-8)
+
+
 @pytest.mark.parametrize("scale", [1, 1e4])
 @pytest.mark.parametrize("forbid_switching", [False, True])
 def test_length_10000_in_float32_matches_closed_forms(scale, forbid_switching):
