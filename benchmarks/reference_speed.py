@@ -19,6 +19,7 @@ from typing import Any
 import torch
 import torch_struct
 import torchcrf
+from torch import Tensor
 
 from autograder.experiments.model_files import importable
 from autograder.experiments.output import markdown_table
@@ -27,6 +28,7 @@ from autograder.experiments.treebank import flattened, read_trees
 from autograder.locations import REFERENCE
 
 Shape = tuple[int, int, int]  # B, T, M
+Transitions = Callable[[Tensor], object]  # sets the pairwise scores in place
 MAIN_SHAPES = [(1, 11, 5), (1, 25, 17), (32, 50, 9), (32, 50, 17), (32, 128, 64), (8, 512, 128), (1, 5000, 10)]
 OTHER_SHAPES = [(2, 8, 3), (1, 64, 2), (16, 35, 12), (128, 20, 5), (3, 700, 6), (1, 5000, 2), (4, 90, 45), (1, 80, 300)]
 TINY_SHAPES = [(1, 2, 2), (1, 4, 3)]
@@ -45,15 +47,14 @@ def fastest_ms(*calls: Callable[[], object], rounds: int = 3, seconds: float = 0
     return best
 
 
-def time_chain(model_type: Any, shape: Shape, forbid: bool) -> list[float]:
+def time_chain(model_type: Any, shape: Shape, transitions: Transitions) -> list[float]:
     """Milliseconds: our partition, pytorch-crf's, torch-struct's, our Viterbi, pytorch-crf's.
 
     Ours goes through the graded methods, so it also pays for the linear layer. The peers get ready-made potentials.
     """
     batch_size, length, states = shape
     model = model_type(1, states, 1, feature_dim=4)
-    if forbid:
-        model.pairwise_score.data[0, 1] = -math.inf
+    transitions(model.pairwise_score.data)
     features = torch.randn(length, batch_size, 8, requires_grad=True)
     unary = model.linear_transform(features).detach().requires_grad_()
     mask = torch.ones(length, batch_size, dtype=torch.bool)
@@ -74,10 +75,10 @@ def time_chain(model_type: Any, shape: Shape, forbid: bool) -> list[float]:
         return partition + fastest_ms(lambda: model.viterbi_decode(features), lambda: peer.decode(unary, mask))
 
 
-def chain_table(model_type: Any, title: str, shapes: list[Shape], forbid: bool = False) -> None:
+def chain_table(model_type: Any, title: str, shapes: list[Shape], transitions: Transitions = Tensor.normal_) -> None:
     rows, speedups = [], []
     for shape in shapes:
-        times = ours, crf, struct, our_viterbi, crf_viterbi = time_chain(model_type, shape, forbid)
+        times = ours, crf, struct, our_viterbi, crf_viterbi = time_chain(model_type, shape, transitions)
         speedups.append((min(crf, struct) / ours, crf_viterbi / our_viterbi))
         cells = [f"{ms:.2f}" if math.isfinite(ms) else "not run" for ms in times]
         partition, viterbi = (f"{speedup:.1f}x" for speedup in speedups[-1])
@@ -93,7 +94,10 @@ def benchmark_chain(_: argparse.Namespace) -> None:
     chain_table(model_type, "Main shapes", MAIN_SHAPES)
     chain_table(model_type, "Other shapes", OTHER_SHAPES)
     chain_table(model_type, "The shortest chains", TINY_SHAPES)
-    chain_table(model_type, "Main shapes, with a forbidden transition", MAIN_SHAPES, forbid=True)
+    chain_table(
+        model_type, "Main shapes, with a forbidden transition", MAIN_SHAPES, lambda eta: eta[0, 1].fill_(-math.inf)
+    )
+    chain_table(model_type, "Main shapes, with transitions spread over 1e4", MAIN_SHAPES, lambda eta: eta.mul_(1e4))
 
 
 def benchmark_tree(arguments: argparse.Namespace) -> None:
@@ -137,7 +141,7 @@ if __name__ == "__main__":
     tree = commands.add_parser("tree", help="against a program that trains node by node")
     tree.add_argument("plain", type=Path, help="a script that takes TREES STEPS and prints its milliseconds a tree")
     tree.add_argument("trees", type=Path)
-    tree.add_argument("--steps", type=int, default=100)
+    tree.add_argument("--steps", type=int, default=200)
     tree.set_defaults(run=benchmark_tree)
     options = parser.parse_args()
     warnings.filterwarnings("ignore", module="torch_struct|torchcrf|torch.distributions")

@@ -270,16 +270,18 @@ class LogSumExp(torch.autograd.Function):
 
     @staticmethod
     def forward(ctx: Any, terms: Tensor, dim: int) -> Tensor:
-        total = terms.logsumexp(dim)
-        ctx.save_for_backward(terms, total)
-        ctx.dim = dim
-        return total
+        peaks = terms.amax(dim, keepdim=True).nan_to_num_(neginf=0.0)
+        weights = (terms - peaks).mul_(math.log2(math.e)).exp2_()  # exp() is several times slower when it underflows
+        totals = weights.sum(dim, keepdim=True)
+        ctx.save_for_backward(weights, totals)
+        return (peaks + totals.log()).squeeze(dim)
 
     @staticmethod
+    @torch.autograd.function.once_differentiable
     def backward(ctx: Any, upstream: Tensor) -> tuple[Tensor, None]:
-        terms, total = ctx.saved_tensors
-        shares = (terms - total.nan_to_num(neginf=0.0).unsqueeze(ctx.dim)).exp_()
-        return upstream.unsqueeze(ctx.dim) * shares, None
+        weights, totals = ctx.saved_tensors
+        # A total is at least 1, its peak's weight, unless every weight is 0.
+        return weights * (upstream.reshape(totals.shape) / totals.clamp(min=1)), None
 
 
 def log_products(left: Tensor, right: Tensor) -> Tensor:
