@@ -11,7 +11,7 @@ from autograder.experiments.data_files import MalformedLine, read_lines
 
 MAX_WORDS = 2_000  # in one sentence
 TAG = re.compile(r"O|[BIES]-\S+")
-COMMENT = re.compile(r"#( |$)")
+COMMENT = re.compile(r"#([^\S\t]|$)")  # but not "#hashtag", or "#" before a tab
 
 
 class TaggedSentence(NamedTuple):
