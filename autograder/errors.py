@@ -1,4 +1,4 @@
-"""The two ways in which a command fails through no fault of a submission."""
+"""The ways in which a command fails through no fault of a submission."""
 
 
 class UsageError(Exception):
@@ -7,3 +7,10 @@ class UsageError(Exception):
 
 class GraderFault(Exception):
     """The grader or its machine is broken, so no grade can be given."""
+
+
+class NoIsolation(GraderFault):
+    """This machine cannot keep student code away from the answers."""
+
+
+CANNOT_ISOLATE = "Student code cannot be isolated here"

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import sys
 from collections.abc import Callable
 from pathlib import Path
 
@@ -24,18 +25,21 @@ def visible_suite(source: Source) -> Suite:
     def build() -> Suite:
         from autograder.building.suites import build_visible
 
+        print(f"Building the cases of {source.name}. Later runs reuse them.", file=sys.stderr)
         return build_visible(source)
 
     return _cached(f"{source.fingerprint()}-visible", build)
 
 
-def full_suite(source: Source, seed: int) -> Suite:
+def full_suite(source: Source, seed: int, keep: bool = True) -> Suite:
+    """Do not `keep` the cases of a secret seed, which nobody can ask for again."""
+
     def build() -> Suite:
         from autograder.building.suites import add_hidden
 
         return add_hidden(source, visible_suite(source), seed)
 
-    return source.settings.apply(_cached(f"{source.fingerprint()}-{seed}", build))
+    return source.settings.apply(_cached(f"{source.fingerprint()}-{seed}", build) if keep else build())
 
 
 def _cached(key: str, build: Callable[[], Suite]) -> Suite:

@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Iterator
+from dataclasses import replace
 from types import ModuleType
 from typing import Any
 
@@ -43,16 +44,15 @@ class Oracle:
         """The expectations for everything but gradients."""
         return self._expectations(instance, self._run(Request(instance, {})))
 
-    def case(self, instance: Instance) -> tuple[Request, Expectations]:
-        expected = self.values(instance)
-        if not self.target.differentiable:
-            return Request(instance, {}), expected
-        generator = np.random.default_rng(stable_seed(codec.encode(instance)))
-        upstream = {
-            name: _upstream(close, generator) for name in self.target.outputs if isinstance(close := expected[name], Close)
-        }
-        request = Request(instance, upstream)
-        return request, self._expectations(instance, self._run(request))
+    def encoded_case(self, instance: Instance) -> tuple[bytes, bytes]:
+        """What the student's process is sent, and what it must send back."""
+        expected, upstream = self.values(instance), {}
+        if self.target.differentiable:
+            generator = np.random.default_rng(stable_seed(codec.encode(instance)))
+            closes = {name: close for name in self.target.outputs if isinstance(close := expected[name], Close)}
+            upstream = {name: _upstream(close, generator) for name, close in closes.items()}
+            expected = self._expectations(instance, self._run(Request(instance, upstream)))
+        return codec.encode(Request(replace(instance, withheld={}), upstream)), codec.encode(expected)
 
     def _run(self, request: Request) -> dict[str, Any]:
         outputs, problems = self.caller(request)

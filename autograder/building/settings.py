@@ -24,7 +24,7 @@ class Settings:
     checks: dict[str, dict[str, Any]] = field(default_factory=dict)
 
     def apply(self, suite: Suite) -> Suite:
-        _known("check", self.checks, _checks(suite))
+        _known("check", self.checks, suite.check_names())
         parts = [
             replace(part, checks=[replace(c, **self.checks.get(part.name_of(c), {})) for c in part.checks])
             for part in suite.parts
@@ -59,10 +59,12 @@ def read_settings(path: Path) -> Settings:
     for name, check in checks.items():
         _require_number(f'the points of "{name}"', check.get("points", 0), least=0)
         shown = check.get("visibility", "visible")
-        _require(shown in VISIBILITIES, f'the visibility of "{name}" is {shown!r}, not one of {", ".join(VISIBILITIES)}')
+        _require(
+            shown in VISIBILITIES, f'the visibility of "{name}" is {shown!r}, not one of {", ".join(VISIBILITIES)}'
+        )
     _require_number("data_seed", given.get("data_seed", 0), least=0, whole=True)
     _require_number("attempts_per_day", given.get("attempts_per_day", 1), least=1, whole=True)
-    return Settings(**given | {"limits": limits, "checks": checks})
+    return replace(Settings(**given), limits=limits, checks=checks)
 
 
 def settings_text(suite: Suite, built_in: bool) -> str:
@@ -84,15 +86,10 @@ def settings_text(suite: Suite, built_in: bool) -> str:
         "checks:",
         *(
             f"  {json.dumps(name)}: {{points: {check.points:g}, visibility: {check.visibility}}}"
-            for name, check in _checks(suite).items()
+            for name, check in suite.check_names().items()
         ),
     ]
     return "\n".join(lines) + "\n"
-
-
-def _checks(suite: Suite) -> dict[str, Any]:
-    checks = {part.name_of(check): check for part in suite.parts for check in part.checks}
-    return checks | {question.name: question for question in suite.questions}
 
 
 def _section(what: str, value: Any, names: Iterable[str] | None) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from types import ModuleType
 
 from autograder.authoring import Edit, Mistake
 from autograder.building.source import Source
-from autograder.building.templates import cut_solutions
+from autograder.building.templates import blank_files
 from autograder.errors import UsageError
 
 Files = dict[str, str]
@@ -23,6 +23,7 @@ class WrongSolution:
     mistake: Mistake
     function: str  # the name of the graded function that holds it
     files: Files
+    number: int  # among the mistake's edits
 
 
 def definition(tree: ast.Module, name: str) -> ast.FunctionDef | ast.ClassDef | None:
@@ -42,12 +43,6 @@ def file_of(name: str, files: Files) -> str:
     raise UsageError(f"checks.py grades {name}, which none of {', '.join(files)} defines.")
 
 
-def templates(source: Source) -> Files:
-    """A file that is marked from top to bottom is the reference's own helper, and students get no trace of it."""
-    cut = {file: cut_solutions(file, text) for file, text in source.files.items()}
-    return {file: text for file, text in cut.items() if text.strip()}
-
-
 def in_style(blank: Files, style: str) -> Files:
     """The templates, with the style's functions and methods in place of theirs and its helpers added."""
     trees = {file: ast.parse(text) for file, text in blank.items()}
@@ -65,18 +60,18 @@ def in_style(blank: Files, style: str) -> Files:
 
 
 def wrong_solutions(source: Source) -> Iterator[WrongSolution]:
-    assignment, blank = source.assignment, templates(source)
+    assignment, blank = source.assignment, blank_files(source.files)
     style = assignment.mistakes_in
     if style and style not in source.styles:
         raise UsageError(f"mistakes_in names styles/{style}.py, which does not exist.")
     for mistake in assignment.mistakes:
-        for edit in mistake.edits:
+        for number, edit in enumerate(mistake.edits, 1):
             if style:
                 files = in_style(blank, _edited(source.styles[style], edit, mistake))
             else:
                 file = file_of(edit.function, source.files)
                 files = source.files | {file: _edited(source.files[file], edit, mistake)}
-            yield WrongSolution(mistake, edit.function, files)
+            yield WrongSolution(mistake, edit.function, files, number)
 
 
 def _edited(text: str, edit: Edit, mistake: Mistake) -> str:

@@ -12,9 +12,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from autograder.building.settings import SETTINGS_FILE, Settings, read_settings
+from autograder.cases.suite import ANSWERS_FILE
 from autograder.errors import UsageError
 from autograder.locations import ASSIGNMENTS, PACKAGE, REFERENCE, built_in_names
 from autograder.uploads.reading import is_litter
+
+_NOT_SOURCES = (SETTINGS_FILE, ANSWERS_FILE, ".zip")
 
 if TYPE_CHECKING:
     from autograder.authoring import Assignment
@@ -60,7 +63,7 @@ class Source:
         engine = [PACKAGE / name for name in ("authoring", "building", "cases", "worker")]
         for folder in (*engine, self.folder, self.reference):
             for path in sorted([*folder.glob("*"), *folder.glob("styles/*")]):
-                if path.is_file() and not is_litter(path.name) and path.name != SETTINGS_FILE and path.suffix != ".zip":
+                if path.is_file() and not is_litter(path.name) and not path.name.endswith(_NOT_SOURCES):
                     digest.update(path.name.encode(errors="replace") + path.read_bytes())
         return digest.hexdigest()[:20]
 
@@ -75,7 +78,7 @@ def find_source(name: str) -> Source:
     if name in built_in_names():
         if is_assignment(folder):
             raise UsageError(f"{name} is both built in and a folder here. Write ./{name}, or rename the folder.")
-        return _built_in(name, Settings())
+        return built_in(name)
     if not is_assignment(folder):
         raise UsageError(
             f"{name} is not an assignment. Give one of {', '.join(built_in_names())}, "
@@ -86,11 +89,11 @@ def find_source(name: str) -> Source:
     if not (folder / "checks.py").is_file():
         if settings.based_on not in built_in_names():
             raise UsageError(f"{name} has no checks.py, so based_on must be one of {', '.join(built_in_names())}.")
-        return _built_in(settings.based_on, settings)
+        return built_in(settings.based_on, settings)
     if not any(folder.glob("reference/*.py")):
         raise UsageError(f"{name} needs its marked solution in {Path(name, 'reference')}.")
     return Source(folder.name, folder, folder / "reference", settings)
 
 
-def _built_in(name: str, settings: Settings) -> Source:
-    return Source(name, ASSIGNMENTS / name.replace("-", "_"), REFERENCE / name, settings)
+def built_in(name: str, settings: Settings | None = None) -> Source:
+    return Source(name, ASSIGNMENTS / name.replace("-", "_"), REFERENCE / name, settings or Settings())

@@ -20,9 +20,9 @@ from autograder.building import solutions
 from autograder.building.drawing import draw, minimal, simplicity, stable_seed
 from autograder.building.expecting import Oracle, precise_torch
 from autograder.building.source import Source
-from autograder.building.templates import answers_text
+from autograder.building.templates import answers_text, blank_files
 from autograder.cases import codec
-from autograder.cases.calls import Instance, Request, Target
+from autograder.cases.calls import Instance, Target
 from autograder.cases.expectations import as_numbers
 from autograder.cases.suite import ANSWERS_FILE, Case, Check, Kind, Limits, Part, Signature, Suite, output_of
 from autograder.errors import UsageError
@@ -51,7 +51,7 @@ def build_visible(source: Source, earlier: Suite | None = None) -> Suite:
     """A suite without hidden cases. Families that `earlier` has keep its instances."""
     assignment = source.assignment
     wrong = list(solutions.wrong_solutions(source))
-    templates = solutions.templates(source)
+    templates = blank_files(source.files)
     with reference_of(source) as modules, contextlib.ExitStack() as stack:
         variants = [(variant, _import_only(variant.files)) for variant in wrong if variant.mistake.hint]
         stack.enter_context(np.errstate(all="ignore"))
@@ -71,7 +71,9 @@ def build_visible(source: Source, earlier: Suite | None = None) -> Suite:
         questions,
         Limits(seconds_per_function=min(MOST_SECONDS_PER_FUNCTION, SECONDS_FOR_ALL_FUNCTIONS // max(1, len(parts)))),
         data_seed=source.settings.data_seed,
-        foreign_files={p.name: name for name in others for p in (REFERENCE / name).glob("*.py") if p.name not in graded},
+        foreign_files={
+            p.name: name for name in others for p in (REFERENCE / name).glob("*.py") if p.name not in graded
+        },
     )
 
 
@@ -126,8 +128,16 @@ def _visible_part(
         own = [caller for variant, caller in callers if variant.function == function.name]
         drawn += _minimal_examples(oracle, own, drawn, taken)
     cases = _cases(oracle, drawn, first=1)
+    # Mistakes are many, so they are spared the slow cases, and a callee's are run on just the first of each family.
+    quick = [case for case in cases if case.family in {f.name for f in function.families if f.patience < 2}]
+    firsts = [case for place, case in enumerate(quick) if [c.family for c in quick[:place]].count(case.family) < 2]
     signatures = [
-        Signature(variant.mistake.id, variant.mistake.hint or "", _label(source, variant.function), _outputs(caller, cases))
+        Signature(
+            variant.mistake.id,
+            variant.mistake.hint or "",
+            _label(source, variant.function),
+            _outputs(caller, quick if variant.function == function.name else firsts),
+        )
         for variant, caller in callers
     ]
     kinds = [Kind(f.name, f.patience, f.one_model, f.extreme, f.ties or f.tiny) for f in function.families]
@@ -158,7 +168,7 @@ def _cases(oracle: Oracle, drawn: Drawn, first: int) -> list[Case]:
     tiny = {family.name for family in oracle.function.families if family.tiny}
     ordered = sorted(drawn, key=lambda entry: (entry[0] not in tiny, simplicity(entry[1])))
     return [
-        Case(number, family, first == 1, instance.size, *map(codec.encode, oracle.case(instance)))
+        Case(number, family, first == 1, instance.size, *oracle.encoded_case(instance), instance.withheld)
         for number, (family, instance) in enumerate(ordered, first)
     ]
 
@@ -172,13 +182,15 @@ def _completed(check: Check, function: Function, cases: list[Case]) -> Check:
     unknown += [name for name in check.on if not any(map(replace(check, on=(name,)).covers, facets))]
     unknown += [check.needs] * (check.needs not in (None, *(other.title for other in function.checks)))  # type: ignore[list-item]
     if unknown:
-        raise UsageError(f'The check "{check.title}" of {function.name} names "{unknown[0]}", which has no visible case.')
+        raise UsageError(
+            f'The check "{check.title}" of {function.name} names "{unknown[0]}", which has no visible case.'
+        )
     return check
 
 
 def _run_wrongly(caller: Caller, instance: Instance) -> dict[str, Any]:
     try:
-        return caller(Request(instance, {}))[0]
+        return caller.values(instance)
     except Exception:  # a mistake may well raise on some instances
         return {}
 
@@ -192,7 +204,7 @@ def _wrong_outputs(outputs: dict[str, Any], expected: dict[str, Any], target: Ta
 
 
 def _minimal_examples(oracle: Oracle, callers: list[Caller], drawn: Drawn, taken: set[bytes]) -> Drawn:
-    """For each mistake a minimal instance that exposes it, unless one found for another mistake does."""
+    """For each mistake a minimal instance that exposes it, unless one as small was found for another."""
     known: dict[bytes, dict[str, Any]] = {}
     examples: Drawn = []
 
@@ -207,7 +219,8 @@ def _minimal_examples(oracle: Oracle, callers: list[Caller], drawn: Drawn, taken
             showing = [i for name, i in drawn + examples if name == family.name and exposes(i)]
             if not showing:
                 continue
-            if not any(min(showing, key=simplicity) is instance for _, instance in examples):
+            least = min(simplicity(instance)[0] for instance in showing)
+            if not any(simplicity(i)[0] == least and exposes(i) for name, i in examples if name == family.name):
                 example = minimal(family.instances, exposes)
                 if example and codec.encode(example) not in taken:
                     taken.add(codec.encode(example))

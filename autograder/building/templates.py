@@ -13,7 +13,9 @@ BEGIN, END = "# BEGIN SOLUTION", "# END SOLUTION"
 def solution_blocks(file: str, text: str) -> list[range]:
     """The line indices of each marked block, marks included."""
     lines = text.splitlines()
-    marks = [(index, line.strip()) for index, line in enumerate(lines) if re.search(r"(?i)#\s*(begin|end)\s*solution", line)]
+    marks = [
+        (index, line.strip()) for index, line in enumerate(lines) if re.search(r"(?i)#\s*(begin|end)\s*solution", line)
+    ]
     for place, (index, mark) in enumerate(marks):
         wanted = END if place % 2 else BEGIN
         if mark != wanted:  # a mistyped mark would hand the solution to students
@@ -35,6 +37,12 @@ def cut_solutions(file: str, text: str) -> str:
         lines[block.start : block.stop] = [f"{indent}raise NotImplementedError  # your code here"] * inside
     template = re.sub(r"\n{3,}(?=[ \t])", "\n\n", re.sub(r"\n{4,}", "\n\n\n", "\n".join(lines)))
     return template.strip("\n") + "\n"
+
+
+def blank_files(files: dict[str, str]) -> dict[str, str]:
+    """A file that is marked from top to bottom is the reference's own helper, and students get no trace of it."""
+    cut = {file: cut_solutions(file, text) for file, text in files.items()}
+    return {file: text for file, text in cut.items() if text.strip()}
 
 
 def answers_text(preface: str, questions: list[Question], filled: bool = False) -> str:

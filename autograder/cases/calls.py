@@ -31,6 +31,7 @@ class Instance:
     size: dict[str, int] = field(default_factory=dict)  # such as {"T": 3, "M": 2}; all that a hidden case reveals
     constructor: tuple[Any, ...] = ()  # for a method, the arguments of its class
     weights: dict[str, np.ndarray] = field(default_factory=dict)  # and its parameters, by name
+    withheld: dict[str, Any] = field(default_factory=dict)  # for judging the result; never sent to the student
 
 
 @dataclass(frozen=True)

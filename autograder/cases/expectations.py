@@ -37,6 +37,10 @@ class Expectation:
         """What was expected beside what came, for an output that was not accepted."""
         raise NotImplementedError
 
+    def strain(self, actual: Any) -> float | None:
+        """The error as a multiple of what is allowed, where that can be said."""
+        return None
+
     def resembles(self, actual: Any, other: Any) -> bool:
         """Whether two outputs are the same but for rounding: a student's, and a known mistake's."""
         numbers = as_numbers(other)
@@ -74,6 +78,9 @@ class Close(Expectation):
 
     def accepts(self, actual: Any) -> bool:
         return self.error(actual) <= self.tolerance
+
+    def strain(self, actual: Any) -> float | None:
+        return self.error(actual) / self.tolerance
 
     def resembles(self, actual: Any, other: Any) -> bool:
         numbers = shaped(other, self.value.shape)
@@ -132,6 +139,10 @@ class Each(Expectation):
     def accepts(self, actual: Any) -> bool:
         return self._has_keys(actual) and all(entry.accepts(actual[key]) for key, entry in self.entries.items())
 
+    def strain(self, actual: Any) -> float | None:
+        strains = [entry.strain(actual[key]) for key, entry in self.entries.items() if self._has_keys(actual)]
+        return max((strain for strain in strains if strain is not None), default=None)
+
     def resembles(self, actual: Any, other: Any) -> bool:
         if not (isinstance(actual, dict) and isinstance(other, dict) and actual.keys() == other.keys()):
             return False
@@ -186,27 +197,34 @@ class Walks(Expectation):
 
 @dataclass
 class Fits(Expectation):
-    """Coefficients b for which |y - X b|^2 + penalty |b|_1 is at most a bound, whichever they are."""
+    """Coefficients b for which |y - X b|^2 + penalty |b|_1 + constant is at most a bound, whichever they are."""
 
-    X: np.ndarray
+    X: np.ndarray | None  # None is the identity
     y: np.ndarray
     penalty: float
     at_most: float
     quantity: str  # what to call that sum in feedback
+    constant: float = 0.0
 
     def __post_init__(self) -> None:
-        self.shape = self.X.shape[1:]
+        self.shape = self.y.shape if self.X is None else self.X.shape[1:]
 
     def _cost(self, actual: Any) -> float:
-        b = shaped(actual, self.X.shape[1:])
-        return np.nan if b is None else float(np.square(self.y - self.X @ b).sum() + self.penalty * np.abs(b).sum())
+        b = shaped(actual, self.shape or ())
+        if b is None:
+            return np.nan
+        residuals = self.y - (b if self.X is None else self.X @ b)
+        return float(residuals @ residuals + self.penalty * np.abs(b).sum() + self.constant)
 
     def accepts(self, actual: Any) -> bool:
         return self._cost(actual) <= self.at_most
 
+    def strain(self, actual: Any) -> float | None:
+        return self._cost(actual) / self.at_most
+
     def contrast(self, actual: Any) -> str:
         return (
-            f"expected  shape {list(self.X.shape[1:])}, with {self.quantity} at most {self.at_most:.6g}\n"
+            f"expected  shape {list(self.shape or ())}, with {self.quantity} at most {self.at_most:.6g}\n"
             f"yours     {describe(actual)}, with {self.quantity} {self._cost(actual):.6g}\n"
             + show(actual, "          ")
         )
@@ -237,6 +255,9 @@ class Optimal(Expectation):
 
     def accepts(self, actual: Any) -> bool:
         return self._violation(actual) <= self.tolerance
+
+    def strain(self, actual: Any) -> float | None:
+        return self._violation(actual) / self.tolerance
 
     def contrast(self, actual: Any) -> str:
         return (

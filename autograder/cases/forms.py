@@ -27,10 +27,14 @@ class Form:
     def write(self, answer: Any) -> str:
         return str(answer)
 
+    def explain(self, answer: Any) -> str:
+        """For the key: all that is accepted."""
+        return self.write(answer)
+
 
 @dataclass(frozen=True)
 class Numbers(Form):
-    """One number or several. The answer is a list; an entry (low, high) accepts anything between the two."""
+    """One number or several. The answer is a list; an entry (low, model answer, high) accepts a range."""
 
     count: int = 1
     digits: int | None = None  # significant digits that must be right; by default, all
@@ -59,7 +63,7 @@ class Numbers(Form):
 
     def _matches(self, typed: float, right: Any) -> bool:
         if isinstance(right, tuple):
-            return bool(right[0] <= typed <= right[1])
+            return bool(right[0] <= typed <= right[2])
         if not self.digits or not right:
             return math.isclose(typed, right, rel_tol=1e-9, abs_tol=1e-12)
         unit = 10.0 ** (math.floor(math.log10(abs(right))) + 1 - self.digits)
@@ -67,7 +71,12 @@ class Numbers(Form):
         return abs(typed - right) <= 0.55 * unit or round(typed / unit) == round(right / unit)
 
     def write(self, answer: list[Any]) -> str:
-        return ", ".join(f"{entry[0] if isinstance(entry, tuple) else entry:.6g}" for entry in answer)
+        digits = (self.digits or 8) + 1  # no more, since the last ones vary with the solver
+        return ", ".join(f"{entry[1] if isinstance(entry, tuple) else entry:.{digits}g}" for entry in answer)
+
+    def explain(self, answer: list[Any]) -> str:
+        ranges = [f" (accepted: {entry[0]:.3g} to {entry[2]:.3g})" for entry in answer if isinstance(entry, tuple)]
+        return self.write(answer) + "".join(ranges)
 
 
 @dataclass(frozen=True)
@@ -99,7 +108,7 @@ class Sets(Form):
         if set(re.findall(r"\w", text)) - set(self.letters) or not re.search(r"\w", text):
             raise Unreadable(f"It should be {self.wanted()}, with the letters {', '.join(self.letters)} only.")
         # Brackets and semicolons part sets. So does anything between two runs of letters, as in "ABC, DEF".
-        groups = []
+        groups: list[str] = []
         for piece in re.split(r"[{}()\[\];\n]", text):
             for chunk in piece.split(",") if re.search(r"\w +\w", piece) and "," in piece else [piece]:
                 words = re.findall(r"\w+", chunk)

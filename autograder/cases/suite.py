@@ -55,10 +55,11 @@ class Case:
     size: dict[str, int]
     encoded_request: bytes  # passed on to the student's process as it is
     encoded_expected: bytes
+    withheld: dict[str, Any] = field(default_factory=dict)
 
     @cached_property
     def instance(self) -> Instance:
-        return codec.decode(self.encoded_request, (Request, Instance)).instance
+        return replace(codec.decode(self.encoded_request, (Request, Instance)).instance, withheld=self.withheld)
 
     @cached_property
     def expected(self) -> dict[str, expectations.Expectation]:
@@ -139,6 +140,10 @@ class Suite:
     attempts_per_day: int | None = None
     data_seed: int = 0
     foreign_files: dict[str, str] = field(default_factory=dict)  # other assignments' files, to name a mix-up
+
+    def check_names(self) -> dict[str, Check | Question]:
+        checks: dict[str, Check | Question] = {part.name_of(c): c for part in self.parts for c in part.checks}
+        return checks | {question.name: question for question in self.questions}
 
     def public(self) -> Suite:
         """What a student may hold: no hidden case and no answer."""

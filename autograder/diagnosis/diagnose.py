@@ -1,40 +1,60 @@
 """Try the explanations of a failure, the most specific first."""
 
+import functools
+
 import numpy as np
 
 from autograder.cases.calls import GRADIENT_OF, OVERWRITTEN
 from autograder.cases.suite import Case, output_of
-from autograder.diagnosis import general
+from autograder.diagnosis import conduct, known, near_misses, patterns
 from autograder.diagnosis.finding import Finding
-from autograder.diagnosis.known import known_mistake
 from autograder.grading.trial import Trial
 
 
-def diagnose(trial: Trial, case: Case, facet: str) -> Finding | None:
-    """Why a visible case fails in this facet, if the evidence says."""
-    failure, output = trial.replies[case.number].failure, output_of(facet)
-    outputs = trial.part.target.outputs
-    if failure and (failure.kind != "raised" or failure.is_absence):
-        return None
-    with np.errstate(all="ignore"):
-        if finding := general.earlier_calls(trial):
-            return finding
-        if failure:
-            return general.when_it_fails(trial, case, outputs[0])
-        if output == OVERWRITTEN:
-            return general.overwritten(trial, case)
-        if output.startswith(GRADIENT_OF):
-            # Wrong values explain a wrong gradient, even on a case where they happen to be right.
-            for other in trial.evidence():
-                wrong = [name for name in outputs if name in trial.wrong[other.number]]
-                if wrong and other.family == case.family and not trial.replies[other.number].failure:
-                    return diagnose(trial, other, wrong[0])
-            return general.gradient(trial, case)
-        return (
-            known_mistake(trial, case, output)
-            or general.near_miss(trial, case, output)
-            or general.wrong_shape(trial, case, output)
-            or general.overwritten(trial, case)
-            or general.path_misses_score(trial, case, output)
-            or general.when_it_fails(trial, case, output)
+class Diagnostician:
+    def __init__(self, trial: Trial) -> None:
+        self.trial = trial
+        self.recognise = functools.cache(functools.partial(known.recognise, trial))
+        self.near_miss = functools.cache(functools.partial(near_misses.near_miss, trial))
+
+    def diagnose(self, case: Case, facet: str) -> Finding | None:
+        """Why a visible case fails in this facet, if the evidence says."""
+        trial, output = self.trial, output_of(facet)
+        failure = trial.replies[case.number].failure
+        if failure and (failure.kind != "raised" or failure.is_absence):
+            return None
+        with np.errstate(all="ignore"):
+            if finding := conduct.earlier_calls(trial):
+                return finding
+            if failure:
+                return patterns.when_it_fails(trial, case, trial.part.target.outputs[0])
+            if output == OVERWRITTEN:
+                return conduct.overwritten(trial, case)
+            return self._gradient(case) if output.startswith(GRADIENT_OF) else self._value(case, output)
+
+    def _value(self, case: Case, output: str) -> Finding | None:
+        trial, recognised = self.trial, self.recognise(output)
+        for signature in recognised:
+            if known.explains(trial, signature, case, output):
+                return Finding(signature.mistake, signature.hint, signature.origin)
+        finding = (
+            self.near_miss(output) or near_misses.wrong_shape(trial, case, output) or conduct.overwritten(trial, case)
         )
+        if finding or recognised:  # a recognised mistake would blur any pattern in the failures
+            return finding
+        return patterns.path_misses_score(trial, case, output) or patterns.when_it_fails(trial, case, output)
+
+    def _gradient(self, case: Case) -> Finding | None:
+        """Wrong values explain a wrong gradient, even on a case where they happen to be right."""
+        trial = self.trial
+        wrong_values = [
+            (other, output)
+            for other in trial.evidence()
+            for output in trial.part.target.outputs
+            if output in trial.wrong[other.number] and not trial.replies[other.number].failure
+        ]
+        for other, output in wrong_values:
+            if other.family == case.family:
+                return self._value(other, output)
+        finding = conduct.gradient(trial, case)
+        return None if finding.id == "gradient-partial" and 4 * len(wrong_values) > len(trial.evidence()) else finding

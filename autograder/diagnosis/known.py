@@ -4,28 +4,35 @@ import numpy as np
 
 from autograder.cases.expectations import Walks, as_numbers
 from autograder.cases.suite import Case, Signature, output_of
-from autograder.diagnosis.finding import Finding
 from autograder.grading.trial import Trial
 
 LEAST_EVIDENCE = 3  # wrong outputs in common
 
 
-def known_mistake(trial: Trial, case: Case, output: str) -> Finding | None:
-    """The one mistake that explains why this output is wrong on this case, if there is one."""
-    fitting: dict[int, list[Signature]] = {}
+def recognise(trial: Trial, output: str) -> list[Signature]:
+    """The forms of the one mistake that this output fits; none if there is no such mistake, or if there are two."""
+    others = [name for name in trial.part.target.outputs if name != output]
+    fitting: dict[tuple[int, bool], list[Signature]] = {}
     for signature in trial.part.signatures:
-        is_wrong_here, _ = signature.outputs.get(output, {}).get(case.number, (False, None))
-        if is_wrong_here and _fits(trial, signature, output):
-            others = [name for name in trial.part.target.outputs if name != output]
+        if _spoils(signature, output) and _fits(trial, signature, output):
             fit = {name: _fits(trial, signature, name) for name in others}
             # Two implementations of one mistake may go wrong differently in another output, but both go wrong.
             if all(fit[name] or (_spoils(signature, name) and _is_spoilt(trial, name)) for name in others):
-                fitting.setdefault(sum(fit.values()), []).append(signature)
+                fitting.setdefault((sum(fit.values()), signature.origin == trial.part.label), []).append(signature)
     best = fitting[max(fitting)] if fitting else []
-    own = [signature for signature in best if signature.origin == trial.part.label]
-    if len({signature.mistake for signature in own or best}) != 1:
-        return None  # a wrong hint is worse than none
-    return Finding((own or best)[0].mistake, (own or best)[0].hint, (own or best)[0].origin)
+    return best if len({signature.mistake for signature in best}) == 1 else []  # a wrong hint is worse than none
+
+
+def explains(trial: Trial, signature: Signature, case: Case, output: str) -> bool:
+    """Whether the mistake makes this output wrong on this case. Where that is not stored, go by its like."""
+    stored = signature.outputs[output]
+    if case.number in stored and not trial.kinds[case.family].ties:
+        return stored[case.number][0]
+    spoilt: dict[str, bool] = {}
+    for other in trial.evidence():
+        if other.number in stored:
+            spoilt[other.family] = spoilt.get(other.family, False) or stored[other.number][0]
+    return spoilt.get(case.family, 2 * sum(spoilt.values()) >= len(spoilt))
 
 
 def _fits(trial: Trial, signature: Signature, output: str) -> bool:

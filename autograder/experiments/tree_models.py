@@ -31,7 +31,8 @@ class Learner:
     def __init__(self, vocab_size: int, tag_size: int) -> None:
         self.baseline_module, self.crf_module = map(import_module, MODULES)
         self.model = self.build(vocab_size, tag_size)
-        self.optimizer = torch.optim.Adam(self.model.parameters(), lr=LEARNING_RATE, fused=True)
+        fused = torch.__version__ >= "2.4"  # an Intel Mac gets no later torch than 2.2, which cannot fuse on a CPU
+        self.optimizer = torch.optim.Adam(self.model.parameters(), lr=LEARNING_RATE, fused=fused)
         # A sentence touches a few rows of the embedding. Adding those into one kept table gives Adam the same dense
         # gradient, without filling megabytes with zeros at every step.
         self.embedding = self.model.encoder.embedding

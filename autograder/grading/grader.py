@@ -40,7 +40,8 @@ def grade(
                 trial.run_hidden(runner)
             examiner.add_verdicts(trial)
             on_progress(report, trial)
-    add_typed_verdicts(suite.questions, submission, report)
+    if suite.questions:
+        add_typed_verdicts(suite, submission, report)
     report.notes = [printable(note, 6000) for note in dict.fromkeys(report.notes)]
     report.seconds = time.monotonic() - started
     return report

@@ -4,7 +4,7 @@ import re
 
 from autograder.cases.display import printable
 from autograder.cases.forms import Unreadable
-from autograder.cases.suite import ANSWERS_FILE, Question
+from autograder.cases.suite import ANSWERS_FILE, Question, Suite
 from autograder.reports.report import Report, Verdict
 from autograder.uploads.choosing import Submission
 
@@ -12,10 +12,11 @@ MOST_CHARACTERS = 500  # in one answer
 MOST_STRAY_LINES_NAMED = 5
 
 
-def add_typed_verdicts(questions: list[Question], submission: Submission, report: Report) -> None:
+def add_typed_verdicts(suite: Suite, submission: Submission, report: Report) -> None:
     """Notes are visible at once, so they speak of an answer's form and never of its value."""
-    entries = _entries(submission.text(ANSWERS_FILE), questions, report.notes)
-    for question in questions:
+    keys = re.findall(r"^(\S+) =", suite.templates[ANSWERS_FILE].decode(), re.MULTILINE)  # all, even for one check
+    entries = _entries(submission.text(ANSWERS_FILE), keys, report.notes)
+    for question in suite.questions:
         verdict = Verdict(question.name, question.points, question.visibility)
         report.verdicts.append(verdict)
         if ANSWERS_FILE in submission.missing:
@@ -33,7 +34,9 @@ def add_typed_verdicts(questions: list[Question], submission: Submission, report
             verdict.passed, verdict.summary = True, "The answer can be read. Only the course's grader knows its worth."
         else:
             verdict.passed = question.form.is_right(typed, question.answer)
-            verdict.summary = f"Read as {question.form.write(typed)}, which is {'right' if verdict.passed else 'wrong'}."
+            verdict.summary = (
+                f"Read as {question.form.write(typed)}, which is {'right' if verdict.passed else 'wrong'}."
+            )
 
 
 def _read(question: Question, entries: list[tuple[int, str]]) -> object:
@@ -56,13 +59,13 @@ def _plain_key(text: str) -> str:
     return re.sub(r"^(?:question|q)|[\W_]", "", text.strip().casefold())
 
 
-def _entries(text: str, questions: list[Question], notes: list[str]) -> dict[str, list[tuple[int, str]]]:
+def _entries(text: str, questions: list[str], notes: list[str]) -> dict[str, list[tuple[int, str]]]:
     """For each question, the line and text of each answer to it. An answer may run on over the next lines."""
-    entries: dict[str, list[tuple[int, str]]] = {question.key: [] for question in questions}
+    entries: dict[str, list[tuple[int, str]]] = {key: [] for key in questions}
     if "\0" in text:
         notes.append(f"{ANSWERS_FILE} cannot be read. Save it as plain text in UTF-8, not UTF-16, and submit again.")
         return entries
-    keys = {_plain_key(question.key): question.key for question in questions}
+    keys = {_plain_key(key): key for key in questions}
     current: list[tuple[int, str]] | None = None
     strays = []
     for number, line in enumerate(text.splitlines(), 1):

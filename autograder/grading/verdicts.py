@@ -7,7 +7,7 @@ import numpy as np
 from autograder.cases.display import printable
 from autograder.cases.expectations import as_numbers
 from autograder.cases.suite import Case, Check, Suite
-from autograder.diagnosis.diagnose import diagnose
+from autograder.diagnosis.diagnose import Diagnostician
 from autograder.diagnosis.finding import Finding
 from autograder.grading import wording
 from autograder.grading.trial import Trial
@@ -25,6 +25,7 @@ class Examiner:
         self.mistakes: dict[str, set[str]] = {label: set() for label in self.trials}
 
     def add_verdicts(self, trial: Trial) -> None:
+        diagnostician = Diagnostician(trial)
         for check in trial.part.checks:
             verdict = Verdict(trial.part.name_of(check), check.points, check.visibility)
             self.report.verdicts.append(verdict)
@@ -41,13 +42,13 @@ class Examiner:
                 verdict.summary = f'This counts once "{trial.part.name_of(needed)}" passes.'
             else:
                 with np.errstate(all="ignore"):
-                    self._explain(verdict, trial, check)
+                    self._explain(verdict, trial, check, diagnostician)
 
     @staticmethod
     def _is_absent(trial: Trial) -> bool:
         return all(reply.failure and reply.failure.is_absence for reply in trial.replies.values())
 
-    def _explain(self, verdict: Verdict, trial: Trial, check: Check) -> None:
+    def _explain(self, verdict: Verdict, trial: Trial, check: Check, diagnostician: Diagnostician) -> None:
         case, facet = trial.first_failure(check)
         reply, kind = trial.replies[case.number], trial.kinds[case.family]
         failure, name = reply.failure, wording.name_of_case(case)
@@ -59,7 +60,7 @@ class Examiner:
             verdict.summary = self._absence(trial, failure)
             return
         stopped = wording.what_stopped(failure, self.suite.limits, kind) if failure else ""
-        cause = self._cause(verdict, trial, case, diagnose(trial, case, facet))
+        cause = self._cause(verdict, trial, case, diagnostician.diagnose(case, facet))
         verdict.summary = " ".join(filter(None, [stopped, cause])) or f"{facet} is wrong."
         verdict.case = (trial.part.label, case.number)
         earlier = self._said_under(verdict.case, verdict)
@@ -89,7 +90,9 @@ class Examiner:
         inherited = finding and any(finding.id in self.mistakes[callee] for callee in callees) and not finding.origin
         if callees and (not finding or finding.is_symptom or inherited):
             verdict.mistake = finding.id if finding and inherited else None
-            return f"This calls {' and '.join(callees)}, whose own checks fail. Start there: this may be right as it is."
+            return (
+                f"This calls {' and '.join(callees)}, whose own checks fail. Start there: this may be right as it is."
+            )
         if not failure and (not finding or finding.is_symptom):
             self.report.unexplained.setdefault(label, _fingerprint(trial))
         if not finding:

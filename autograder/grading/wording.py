@@ -99,7 +99,9 @@ def loading_notes(loading: Loading, submission: Submission, limits: Limits, libr
     for (file, line), failure in causes[:4]:
         source = _source_line((file, line, ""), submission)
         advice = "" if source.startswith(("import ", "from ", "def ", "class ")) else f"\n{_MAIN_GUARD}"
-        detail = traceback(failure, submission, libraries) if failure.kind == "raised" else what_stopped(failure, limits)
+        detail = (
+            traceback(failure, submission, libraries) if failure.kind == "raised" else what_stopped(failure, limits)
+        )
         notes.append(
             f"The top-level code at line {line} of {file} did not complete when the file was imported. The rest of "
             f"the file was graded without it.\n{detail}{advice}"

@@ -13,7 +13,7 @@ from autograder.reports.report import Report, Verdict
 FORMAT_VERSION = 1
 
 
-def write_results(report: Report, path: Path) -> None:
+def write_results(report: Report, path: Path, **extra_data: Any) -> None:
     """Replaces the file in one step, so that it is valid at every moment."""
 
     def complete(results: dict[str, Any]) -> None:
@@ -34,6 +34,7 @@ def write_results(report: Report, path: Path) -> None:
                 "grader_fault": report.is_fault,
                 "hints": report.hints,
                 "unexplained": report.unexplained,
+                **extra_data,
             },
         )
 

@@ -3,6 +3,7 @@
 import io
 import sys
 from collections.abc import Callable
+from typing import Any
 
 from rich.console import Console
 from rich.padding import Padding
@@ -16,6 +17,16 @@ def console() -> Console:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a Windows pipe cannot take every character
     return Console(highlight=False, markup=False, emoji=False, width=None if sys.stdout.isatty() else 120)
+
+
+def progress_options() -> dict[str, Any]:
+    """For rich's `track`. No thread of its own, since the pool forks while the bar is up."""
+    return {
+        "console": Console(stderr=True),
+        "transient": True,
+        "auto_refresh": False,
+        "disable": not sys.stderr.isatty(),
+    }
 
 
 def print_report(report: Report, in_full: bool, more: Callable[[Verdict], str] = lambda verdict: "") -> None:
@@ -36,7 +47,7 @@ def print_report(report: Report, in_full: bool, more: Callable[[Verdict], str] =
 
     table = Table.grid(padding=(0, 2))
     for justify in ("left", "left", "right", "left"):
-        table.add_column(justify=justify, no_wrap=len(table.columns) < 3)  # type: ignore[arg-type]
+        table.add_column(justify=justify, no_wrap=len(table.columns) < 3)
     for verdict in report.verdicts:
         mark = Text("pass", "green") if verdict.passed else Text("FAIL", "red")
         remark = "" if verdict.passed else verdict.mistake or _first_sentence(verdict)

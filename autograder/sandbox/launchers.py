@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from autograder.errors import GraderFault
+from autograder.errors import CANNOT_ISOLATE, GraderFault, NoIsolation
 from autograder.locations import PACKAGE
 from autograder.sandbox import paths
 
@@ -26,7 +26,6 @@ _ENVIRONMENT = {
     "MALLOC_ARENA_MAX": "1",
     "MPLBACKEND": "Agg",
     "PYTHONBREAKPOINT": "0",
-    "PYTHONDONTWRITEBYTECODE": "1",
     "PYTHONHASHSEED": "0",
     "PYTHONUTF8": "1",
     "TORCHDYNAMO_DISABLE": "1",  # torch.compile needs a compiler; the code runs uncompiled
@@ -62,6 +61,9 @@ class Launcher:
 
         return Child(process.stdin, process.stdout, end)
 
+    def is_alive(self) -> bool:
+        return True
+
     def close(self) -> None:
         pass
 
@@ -93,7 +95,7 @@ class ForkingLauncher(Launcher):
         """Returns at once: the server imports while the grader gets ready."""
         super().preload(modules)
         with contextlib.suppress(OSError):  # a dead server is reported by launch
-            self.control.send(" ".join(self.modules).encode())
+            self.control.send(" ".join(["numpy", *self.modules]).encode())
 
     def launch(self) -> Child:
         (their_requests, requests), (replies, their_replies) = os.pipe(), os.pipe()
@@ -112,15 +114,22 @@ class ForkingLauncher(Launcher):
                 return answer
         raise GraderFault("The process that starts student code has died.")
 
+    def is_alive(self) -> bool:
+        return self.server.poll() is None
+
     def close(self) -> None:
         self.control.close()
         self.server.kill()
         self.server.wait()
 
 
-def trusting_launcher() -> Launcher:
-    """For the user's own code: no isolation, and as fast as the platform allows."""
-    return ForkingLauncher(None) if sys.platform == "linux" and hasattr(os, "fork") else Launcher()
+def new_launcher(secrets: list[Path] | None) -> Launcher:
+    """One that keeps workers from the secrets or, given None, one that trusts them."""
+    if sys.platform == "linux" and hasattr(os, "fork"):
+        return ForkingLauncher(secrets)
+    if secrets is not None:
+        raise NoIsolation(f"{CANNOT_ISOLATE}: that takes Linux.")
+    return Launcher()
 
 
 def _python(call: str, **options: Any) -> subprocess.Popen[bytes]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from autograder.cases import codec
 from autograder.cases.suite import Suite
-from autograder.errors import GraderFault
+from autograder.errors import CANNOT_ISOLATE, GraderFault, NoIsolation
 from autograder.sandbox.launchers import Launcher
 from autograder.sandbox.replies import Failure, Frame
 from autograder.sandbox.watchdog import Watchdog
@@ -29,7 +29,7 @@ class Process:
             pid, problem = 0, "The process for student code ended before it had loaded any"
         if problem:
             self._end()
-            raise GraderFault(f"{problem}.")
+            raise (NoIsolation if problem.startswith(CANNOT_ISOLATE) else GraderFault)(f"{problem}.")
         if not confinement:
             memory *= 4  # no container to fit in, and on Windows and macOS the libraries' code is counted too
         self.watchdog = Watchdog(pid, memory, deadline, folder if confinement else None)

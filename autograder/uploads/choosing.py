@@ -8,7 +8,16 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
 from autograder.cases.suite import Suite
-from autograder.uploads.reading import MOST_BYTES, MOST_DEPTH, MOST_FILES, Refused, Upload, is_code, read_upload
+from autograder.uploads.reading import (
+    MOST_BYTES,
+    MOST_DEPTH,
+    MOST_FILES,
+    InArchive,
+    Refused,
+    Upload,
+    is_code,
+    read_upload,
+)
 
 _COPY_MARKS = re.compile(r"^copy of |(?:[ _-]*(?:\(\d+\)|\[\d+\]|copy(?: \d+)?)|[ -]+\d+)+(?=\.|$)", re.IGNORECASE)
 
@@ -48,7 +57,7 @@ def working_copy(folder: Path, suite: Suite) -> Submission:
     return Submission(files, missing, folder=folder.resolve())
 
 
-def open_submission(path: Path, suite: Suite) -> Submission:
+def open_submission(path: Path | InArchive, suite: Suite) -> Submission:
     try:
         upload = read_upload(path)
     except Refused as reason:
@@ -82,7 +91,9 @@ def _tidy(name: str) -> str:
 
 def _candidates(file: str, upload: Upload, suite: Suite) -> tuple[list[PurePosixPath], list[PurePosixPath]]:
     """The files with the best claim to be `file`, no two alike, and the different ones that they outrank."""
-    contents = {path: content.split() for path, content in upload.files.items() if content is not None and is_code(path)}
+    contents = {
+        path: content.split() for path, content in upload.files.items() if content is not None and is_code(path)
+    }
     rank = {path: int(path.name != file) for path in contents if _tidy(path.name).lower() == file.lower()}
     untouched = suite.templates[file].split()
     if all(contents[path] in (untouched, []) for path in rank):  # the work may be in a file of any name

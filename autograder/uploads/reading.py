@@ -1,5 +1,6 @@
 """Read a folder, a zip or a single file into memory, within limits and without following links."""
 
+import functools
 import io
 import os
 import stat
@@ -31,9 +32,19 @@ class Upload:
     notes: list[str] = field(default_factory=list)
 
 
-def read_upload(path: Path) -> Upload:
+@dataclass(frozen=True)
+class InArchive:
+    """One student's files in a zip of the whole class."""
+
+    archive: zipfile.ZipFile
+    members: dict[str, zipfile.ZipInfo]  # by their names within the submission
+
+
+def read_upload(path: Path | InArchive) -> Upload:
     reader = _Reader()
-    if path.is_dir():
+    if isinstance(path, InArchive):
+        reader.members(PurePosixPath(), path, nesting=0)
+    elif path.is_dir():
         reader.folder(path, PurePosixPath())
     else:
         reader.file(PurePosixPath(path.name), path.stat().st_size, path.read_bytes, nesting=0)
@@ -97,21 +108,17 @@ class _Reader:
         if data.count(b"PK\x01\x02") > _MOST_ZIP_ENTRIES:  # counted first, since even listing a million is slow
             raise Refused(f"it holds more than {MOST_FILES} files")
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            for member in archive.infolist():
-                inner = PurePosixPath(member.filename.replace("\\", "/"))
-                if inner.is_absolute() or ".." in inner.parts or stat.S_ISLNK(member.external_attr >> 16):
-                    self._count(name)
-                    self._ignore(PurePosixPath(f"{name}/{inner}"))
-                elif inner.parts and not member.is_dir() and not any(map(is_litter, inner.parts)):
-                    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                        raise zipfile.BadZipFile  # Python cannot bound the output of the other methods
-                    self._count(name / inner)
+            self.members(name, InArchive(archive, {member.filename: member for member in archive.infolist()}), nesting)
 
-                    def read(member: zipfile.ZipInfo = member) -> bytes:
-                        with archive.open(member) as stream:
-                            return stream.read(member.file_size)
-
-                    self.file(name / inner, member.file_size, read, nesting)
+    def members(self, name: PurePosixPath, files: InArchive, nesting: int) -> None:
+        for filename, member in sorted(files.members.items(), key=lambda entry: entry[0]):
+            inner = PurePosixPath(filename.replace("\\", "/"))
+            if inner.is_absolute() or ".." in inner.parts or stat.S_ISLNK(member.external_attr >> 16):
+                self._count(name)
+                self._ignore(name / str(inner).lstrip("/"))
+            elif inner.parts and not filename.endswith(("/", "\\")) and not any(map(is_litter, inner.parts)):
+                self._count(name / inner)
+                self.file(name / inner, member.file_size, functools.partial(_unzip, files.archive, member), nesting)
 
     def _count(self, name: PurePosixPath) -> None:
         self.count += 1
@@ -123,3 +130,10 @@ class _Reader:
     def _ignore(self, name: PurePosixPath) -> None:
         if len(self.upload.notes) < 5:
             self.upload.notes.append(f"{name} was ignored: it is a link, or lies outside the upload.")
+
+
+def _unzip(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise zipfile.BadZipFile("an unusual method of compression")  # Python cannot bound the others' output
+    with archive.open(member) as stream:
+        return stream.read(member.file_size)

@@ -20,7 +20,8 @@ import landlock
 import psutil
 import pyseccomp as seccomp
 
-CANNOT_ISOLATE = "Student code cannot be isolated here"
+from autograder.errors import CANNOT_ISOLATE
+
 LARGEST_FILE = 32 << 20
 
 # Computing, memory, threads, clocks, and the files that Landlock or the user's rights allow. Absent, and so refused:

@@ -49,14 +49,16 @@ class Session:
         self.tell(os.getpid(), problem)  # the last message that the grader can trust
         if problem:
             return
+        sys.dont_write_bytecode = True
         sys.stdout = sys.stderr = io.TextIOWrapper(self.printed, "utf-8", "replace", write_through=True)
         self.loader = Loader(self.files, libraries, self.tell)
         threading.Thread(target=self.report_where_stuck, daemon=True).start()
         while True:
             command, *arguments = codec.decode(codec.receive(self.requests), [Target])
-            {"load": self.load, "call": self.call}[command](*arguments)
+            getattr(self, command)(*arguments)  # load or call
 
     def load(self, files: list[str], skipped: list[tuple[str, int]], definitions_only: bool) -> None:
+        self.callers: dict[Target, calling.Caller] = {}
         self.loader.load(files, skipped, definitions_only)
         pyplot = sys.modules.get("matplotlib.pyplot")
         self.tell("loaded", self.printed.take(), bool(pyplot and pyplot.get_fignums()))
@@ -65,7 +67,7 @@ class Session:
         # A solution that draws random numbers gets the same grade each time.
         random.seed(0)
         numpy.random.seed(0)
-        caller = calling.Caller(self.loader.modules.get(target.file), target, one_model)
+        caller = self.callers.setdefault(target, calling.Caller(self.loader.modules.get(target.file), target))
         for encoded, size_limit in requests:
             request = codec.decode(encoded, (Request, Instance))
             called: set[str] = set()
@@ -73,7 +75,7 @@ class Session:
             sys.setrecursionlimit(RECURSION_LIMIT)
             try:
                 with calling.tracing(self.loader.modules.values(), target.peers if trace else (), called):
-                    outputs, problems = caller(request)
+                    outputs, problems = caller(request, one_model)
                 error = None
             except BaseException as raised:
                 outputs, problems, error = {}, {}, self.files.describe(raised)

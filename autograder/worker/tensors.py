@@ -1,5 +1,6 @@
 """Calls whose arguments are torch tensors, with gradients."""
 
+import functools
 from collections.abc import Callable
 from typing import Any
 
@@ -37,15 +38,18 @@ class TorchCall(NumPyCall):
         return tensor.to(self.dtype) if array.dtype.kind == "f" else tensor
 
     def _load_weights(self) -> None:
-        parameters = dict(self.model.named_parameters(remove_duplicate=False))
         for name, array in self.instance.weights.items():
-            if name not in parameters or parameters[name].shape != array.shape:
+            parameter = self._parameter(name)
+            if not isinstance(parameter, torch.Tensor) or parameter.shape != array.shape:
                 wanted = f"a parameter {name} of shape {list(array.shape)}"
                 raise NotDefined(f"{type(self.model).__name__} lacks {wanted}: keep __init__ as the template has it")
-            parameters[name].detach().copy_(self._tensor(array))
-            self.leaves[name] = parameters[name]
+            parameter.detach().numpy()[...] = array
+            self.leaves[name] = parameter
         for name in self.target.zero_state:
             _drop_initial_state(getattr(self.model, name, None))
+
+    def _parameter(self, name: str) -> Any:
+        return functools.reduce(lambda owner, part: getattr(owner, part, None), name.split("."), self.model)
 
     def run(self, function: Callable[..., Any]) -> Any:
         try:
@@ -76,8 +80,7 @@ class TorchCall(NumPyCall):
         }
 
     def overwritten(self) -> list[str]:
-        parameters = dict(self.model.named_parameters(remove_duplicate=False)) if self.instance.weights else {}
-        weights = [name for name, array in self.instance.weights.items() if self.changed(parameters.get(name), array)]
+        weights = [name for name, array in self.instance.weights.items() if self.changed(self._parameter(name), array)]
         return super().overwritten() + weights
 
     def changed(self, value: Any, original: Any) -> bool:

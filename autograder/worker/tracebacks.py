@@ -16,7 +16,7 @@ class StudentFiles:
         self.folder = folder
         self.prefix = f"{folder}{os.sep}"
         # A kit's folder also holds the grader, and perhaps a virtual environment.
-        others = [Path(path).resolve() for path in (*sys.path, Path(__file__).parents[1])]
+        others = [Path(path).resolve() for path in (*sys.path, str(Path(__file__).parents[1]))]
         self.others = tuple(f"{path}{os.sep}" for path in others if folder in path.parents)
 
     def __contains__(self, path: str) -> bool:

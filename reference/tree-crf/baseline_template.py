@@ -24,7 +24,7 @@ What the checks rely on:
 from typing import Any
 
 # END SOLUTION
-import torch  # noqa: F401, RUF100
+import torch
 from torch import Tensor, nn
 
 

@@ -24,7 +24,7 @@ What the checks rely on:
 from typing import Any, NamedTuple
 
 # END SOLUTION
-import torch  # noqa: F401, RUF100
+import torch
 from baseline_template import Encoder
 from torch import Tensor, nn
 

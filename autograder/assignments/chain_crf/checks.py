@@ -35,12 +35,16 @@ def families(*arguments: str) -> list[Family]:
         Family("large batch", chain(T=(2, 4), B=(33, 40), M=(2, 3)), visible=1, hidden=1, patience=2),
         Family("tiny, with start and stop", tiny(ends=True), visible=5, hidden=5, tiny=True),
         Family("with start and stop", chain(T=(1, 6), B=(1, 4), ends=True), visible=7, hidden=8),
-        Family("far from zero, with start and stop", short(ends=True, signs=(1, -1)), visible=1, hidden=2, extreme=True),
+        Family(
+            "far from zero, with start and stop", short(ends=True, signs=(1, -1)), visible=1, hidden=2, extreme=True
+        ),
         Family("one model for many calls", chain(T=(2, 4), B=(2, 3), M=(3, 3)), visible=4, hidden=4, one_model=True),
     ]
 
 
-def differentiable(name: str, output: str, arguments: tuple[str, ...], points: int, calls: tuple[str, ...] = ()) -> Function:
+def differentiable(
+    name: str, output: str, arguments: tuple[str, ...], points: int, calls: tuple[str, ...] = ()
+) -> Function:
     unit = points / 16
     checks = [
         Check("small cases", 3 * unit, SMALL),

@@ -81,7 +81,8 @@ POTENTIALS = [
     ),
     Mistake(
         "potentials-normalised",
-        "the potentials go through a softmax or log_softmax first. A CRF is normalised only once, by Z. See equation 1.",
+        "the potentials go through a softmax or log_softmax first. A CRF is normalised only once, by Z. See "
+        "equation 1.",
         *everywhere(UNARY, f"{UNARY}.log_softmax(2)"),
         *everywhere(PAIRWISE, f"{PAIRWISE}.log_softmax(1)"),
         partition(UNARY, f"{UNARY}.softmax(2)"),
@@ -107,7 +108,8 @@ POTENTIALS = [
     ),
     Mistake(
         "batch-reshaped",
-        "view or reshape is used to exchange the time and batch axes. That reorders the numbers; it does not transpose.",
+        "view or reshape is used to exchange the time and batch axes. That reorders the numbers; it does not "
+        "transpose.",
         *everywhere(UNARY, f"{UNARY}.reshape(feature_seq.shape[1], len(feature_seq), -1).transpose(0, 1)"),
     ),
 ]
@@ -172,7 +174,9 @@ RECURSION = [
         partition(LOOP, "range(len(unary))"),
         partition(LOOP, "range(len(unary))", "start + unary[0]", "start + 0 * unary[0]"),
         viterbi(LOOP, "range(len(unary))", "reversed(pointers)", "reversed(pointers[1:])"),
-        viterbi(LOOP, "range(len(unary))", "reversed(pointers)", "reversed(pointers[1:])", "+ unary[0]", "+ 0 * unary[0]"),
+        viterbi(
+            LOOP, "range(len(unary))", "reversed(pointers)", "reversed(pointers[1:])", "+ unary[0]", "+ 0 * unary[0]"
+        ),
         score(LOOP, "range(len(unary))"),
         score(LOOP, "range(len(unary))", " + unary[0, batch, state_seq[0]]", ""),
     ),
@@ -344,7 +348,14 @@ DECODING = [
     Mistake(
         "minimum-for-maximum",
         "a minimum is taken. Scores are log-potentials, so the best path has the highest. See equations 15 to 18.",
-        viterbi("final.amax(dim=1)", "-final.amax(dim=1)", UNARY, f"-{UNARY}", f"{PAIRWISE}, {ENDS}", f"-{PAIRWISE}, -{START}, -{STOP}"),
+        viterbi(
+            "final.amax(dim=1)",
+            "-final.amax(dim=1)",
+            UNARY,
+            f"-{UNARY}",
+            f"{PAIRWISE}, {ENDS}",
+            f"-{PAIRWISE}, -{START}, -{STOP}",
+        ),
         viterbi("scores.argmax", "scores.argmin"),
     ),
     Mistake(

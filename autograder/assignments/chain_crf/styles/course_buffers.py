@@ -15,13 +15,15 @@ class BiLSTM_CRF:
         table[0] = unary[0] + self.start_score
         for t in range(1, len(unary)):
             for state in range(self.state_size):
-                table[t, :, state] = torch.logsumexp(table[t - 1] + self.pairwise_score[:, state], 1) + unary[t, :, state]
+                table[t, :, state] = (
+                    torch.logsumexp(table[t - 1] + self.pairwise_score[:, state], 1) + unary[t, :, state]
+                )
         return torch.logsumexp(table[-1] + self.stop_score, 1)
 
     def log_score(self, feature_seq, state_seq):
         total = self.linear_transform(feature_seq).gather(2, state_seq[..., None]).cumsum(0)[-1, :, 0].clone()
-        for before, after in zip(state_seq, state_seq[1:]):
-            total += self.pairwise_score[before, after]
+        for t in range(1, len(state_seq)):
+            total += self.pairwise_score[state_seq[t - 1], state_seq[t]]
         total += self.start_score[state_seq[0]] + self.stop_score[state_seq[-1]]
         return total
 

@@ -1,7 +1,6 @@
 """Matrix products of probabilities with the maximum taken out, and Viterbi in NumPy."""
 
 import numpy as np
-import torch
 
 
 class BiLSTM_CRF:

@@ -1,0 +1,1 @@
+"""The 2021 handout, section A."""

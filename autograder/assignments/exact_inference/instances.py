@@ -1,0 +1,93 @@
+"""Random factor graphs and graphs."""
+
+from itertools import combinations
+
+import numpy as np
+from hypothesis import strategies as st
+
+from autograder.authoring import Instance, generators
+from autograder.authoring.assignment import Expectations
+from autograder.cases.expectations import Equal, Walks
+
+Range = tuple[int, int]
+
+
+def _names(draw: st.DrawFn, count: int) -> list[str]:
+    """Shuffled, so that neither a scope nor an order is sorted by luck."""
+    return draw(st.permutations([chr(ord("A") + n) if count <= 12 else f"X{n}" for n in range(count)]))
+
+
+@st.composite
+def factor_graphs(
+    draw: st.DrawFn,
+    variables: Range,
+    sizes: Range = (2, 4),
+    tiny: bool = False,
+    zeros: bool = False,
+    forest: bool = False,
+    eliminating: bool = False,
+) -> Instance:
+    """Each factor joins new variables to one old one, so there are no cycles unless `eliminating` adds some."""
+    names = _names(draw, draw(st.integers(*variables)))
+    size = {name: draw(st.integers(*sizes)) for name in names}
+    scopes, placed = [], 1
+    while placed < len(names):
+        new = names[placed : placed + draw(st.integers(1, 2 if tiny or len(names) > 12 else 3))]
+        old = [] if forest and draw(st.booleans()) else [draw(st.sampled_from(names[max(0, placed - 3) : placed]))]
+        scopes.append(tuple(draw(st.permutations(old + new))))
+        placed += len(new)
+    scopes += [(name,) for name in draw(st.lists(st.sampled_from(names), max_size=2 if tiny else 5))]
+    scopes += [(names[0],)] * (not any(names[0] in scope for scope in scopes))
+    if eliminating and len(names) > 1:
+        for first in draw(st.lists(st.integers(0, len(names) - 2), max_size=4)):
+            scopes.append((names[first], draw(st.sampled_from(names[first + 1 : first + 4]))))
+
+    generator = None if tiny else draw(generators())
+    factors = {}
+    for number, scope in enumerate(scopes, 1):
+        shape = [size[name] for name in scope]
+        if generator:
+            table = generator.uniform(0.1, 1.5, shape) * (generator.random(shape) > 0.3 * zeros)
+        else:
+            table = np.array([draw(st.integers(1, 3)) for _ in range(np.prod(shape))], float).reshape(shape)
+        factors[f"f{number}"] = scope, table
+    arguments: dict[str, object] = {"factors": factors}
+    if eliminating:  # a large graph goes from one end, so that its cliques stay small
+        order = names[::-1] if len(names) > 12 else draw(st.permutations(names))
+        arguments["order"] = order[: len(order) - draw(st.integers(0, min(2, len(order) - 1)))]
+    return Instance(arguments, {"variables": len(names), "factors": len(factors)})
+
+
+@st.composite
+def graphs(
+    draw: st.DrawFn, nodes: Range, densities: tuple[float, ...] = (0.4, 0.3, 0.55), ordered: bool = False
+) -> Instance:
+    names = _names(draw, draw(st.integers(*nodes)))
+    generator, density = draw(generators()), draw(st.sampled_from(densities))
+    graph: dict[str, set[str]] = {name: set() for name in sorted(names)}
+    for one, other in combinations(names, 2):
+        if draw(st.booleans()) if len(names) <= 5 else generator.random() < density:
+            graph[one].add(other)
+            graph[other].add(one)
+    return Instance({"graph": graph, **({"order": names} if ordered else {})}, {"nodes": len(names)})
+
+
+def any_min_fill_order(instance: Instance, expected: Expectations) -> Expectations:
+    """Store, for each set of nodes that a greedy order can have eliminated, which may come next."""
+    graphs = [{node: set(neighbours) for node, neighbours in instance.arguments["graph"].items()}]
+    states = {frozenset(graphs[0]): 0}
+    moves: list[dict[str, int]] = []
+    for graph in graphs:
+        fill = {node: sum(b not in graph[a] for a, b in combinations(graph[node], 2)) for node in graph}
+        moves.append({})
+        for node in (node for node in graph if fill[node] == min(fill.values())):
+            left = frozenset(graph) - {node}
+            if left not in states:
+                states[left] = len(graphs)
+                graphs.append(
+                    {n: (graph[n] | graph[node] if n in graph[node] else graph[n]) - {n, node} for n in sorted(left)}
+                )
+            moves[-1][node] = states[left]
+    example = expected["order"]
+    assert isinstance(example, Equal)
+    return expected | {"order": Walks([moves], example.value)}

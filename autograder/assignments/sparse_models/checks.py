@@ -1,0 +1,96 @@
+"""sparse-models: what is checked, on which instances, for how many points."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from autograder.assignments.sparse_models import instances
+from autograder.assignments.sparse_models.data import data_files
+from autograder.assignments.sparse_models.key import write_key
+from autograder.assignments.sparse_models.mistakes import MISTAKES
+from autograder.assignments.sparse_models.questions import questions
+from autograder.authoring import OVERWRITTEN, Assignment, Check, Family, Function, Manual
+
+
+def function(name: str, outputs: list[str], families: list[Family], points: float, **options: Any) -> Function:
+    checks = [
+        Check("small cases", points * 3 / 8, ("small",)),
+        Check("larger cases", points / 2, tuple(family.name for family in families[1:])),
+        Check("inputs left unchanged", points / 8, on=(OVERWRITTEN,), needs="small cases"),
+    ]
+    return Function(name, outputs, families, checks, tensors=False, **options)
+
+
+def on_regressions(name: str, outputs: list[str], points: float, **options: Any) -> Function:
+    problem = partial(instances.regressions, name)
+    families = [
+        Family("small", problem((8, 10), (1 + (name == "irrepresentable"), 3)), visible=12, hidden=20),
+        Family("ordinary", problem((25, 40), (4, 8)), visible=8, hidden=40),
+    ]
+    if name == "lasso_sweep":  # its test error is unique only where the minimiser is
+        families.append(Family("tall", problem((60, 80), (2, 12)), visible=4, hidden=16))
+    else:
+        families.append(
+            Family("more columns than rows, and copies", problem((12, 20), (21, 30), True), visible=4, hidden=16)
+        )
+    return function(name, outputs, families, points, **options)
+
+
+def on_covariances(name: str, outputs: list[str], points: float, least: int = 3, **options: Any) -> Function:
+    problem = partial(instances.covariances, name)
+    families = [
+        Family("small", problem((least, 3)), visible=12, hidden=20),
+        Family("larger", problem((4, 6)), visible=14, hidden=54),
+    ]
+    return function(name, outputs, families, points, **options)
+
+
+def estimator(name: str, ordered: bool, bound: float) -> Function:
+    """Three of five, which is to say the median: a sound method may be unlucky once or twice."""
+    family = Family("the handout's data", instances.duplicated_columns(ordered), visible=5, hidden=5, patience=1.5)
+    expect: Callable[..., Any] = partial(instances.test_error_at_most, bound)
+    checks = [
+        Check("test error", 1.75, share=0.6),
+        Check("inputs left unchanged", 0.25, on=(OVERWRITTEN,), needs="test error"),
+    ]
+    return Function(name, ["beta"], [family], checks, tensors=False, tolerance=1e-2, expect=expect)
+
+
+ASSIGNMENT = Assignment(
+    "Sparse regression and graph estimation",
+    [
+        # Tolerances are relative. The loose ones leave room for an iterative solver at its default settings.
+        on_regressions("fit_lasso", ["beta"], 1, tolerance=1e-2, expect=instances.any_minimiser),
+        on_regressions("lasso_sweep", ["train_mse", "test_mse"], 2, tolerance=1e-2, calls=["fit_lasso"]),
+        on_regressions("irrepresentable", ["quantity"], 2, tolerance=lambda _: 1e-4),
+        estimator("fit_heterogeneous", ordered=False, bound=2),
+        estimator("fit_ordered", ordered=True, bound=1.3),
+        on_covariances("fit_graphical_lasso", ["theta"], 2, least=2, tolerance=1e-2),
+        on_covariances("precision_recall", ["precision", "recall"], 2, tolerance=lambda _: 1e-5),
+        on_covariances("fit_dtrace", ["theta"], 4, least=2, tolerance=1e-2, expect=instances.dtrace_optimality),
+        on_covariances("glasso_condition", ["value"], 4, tolerance=lambda _: 1e-4),
+        on_covariances("dtrace_condition", ["value"], 4, tolerance=lambda _: 1e-4),
+    ],
+    mistakes=MISTAKES,
+    questions=questions,
+    manual=[
+        Manual("2.1.2: the plot of the sweep", 1),
+        Manual("2.2: the proof that the Lasso fails", 3),
+        Manual("2.3.1: the rationale and the plot", 3),
+        Manual("2.3.2: the rationale and the plot", 3),
+        Manual("3.1: the log-det program", 8),
+        Manual("3.4: convexity and the minimiser", 4),
+    ],
+    total_points=60,
+    errata=[
+        "In (27), diag(Theta) = 0 would force Theta = 0. Drop it, and penalise the entries off the diagonal.",
+        "At lambda = 0 the minimiser of (27) is the inverse of S, not of Sigma.",
+        "(24) penalises the diagonal, and scikit-learn does not. The homework follows scikit-learn.",
+        "(25) is sufficient for consistency, not necessary.",
+        "(25) and (28) do not say whether the support holds the diagonal. Here it does.",
+    ],
+    libraries=("sklearn", "scipy", "matplotlib"),
+    kit_files=data_files,
+    kit_readme="This term's data is in `data`. `python sparse_models.py` shows how to load it. Do not upload it.",
+    key=write_key,
+)

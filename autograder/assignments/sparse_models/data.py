@@ -1,0 +1,98 @@
+"""The handout's data, generated from a seed as it describes."""
+
+import io
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+ROWS, COLUMNS, ACTIVE = 200, 400, 5
+REDRAWN_ROWS = ROWS // 10
+CLEAR_MARGIN = 1.8
+SAMPLES = 1_000_000
+C = 0.3  # between the bounds of conditions (25) and (28)
+TRUE_EDGES = np.array([[0, 1, 1, 0], [1, 0, 1, 1], [1, 1, 0, 1], [0, 1, 1, 0]], bool)
+
+
+@dataclass(frozen=True)
+class Regression:
+    X_train: np.ndarray
+    y_train: np.ndarray
+    beta: np.ndarray
+    test_seed: int
+
+    @cached_property
+    def X_test(self) -> np.ndarray:
+        return np.random.default_rng([self.test_seed, 0]).normal(size=(ROWS, COLUMNS))
+
+    @cached_property
+    def y_test(self) -> np.ndarray:
+        return self.X_test @ self.beta + np.random.default_rng([self.test_seed, 1]).normal(size=ROWS)
+
+    @property
+    def split(self) -> dict[str, np.ndarray]:
+        return {"X_train": self.X_train, "y_train": self.y_train, "X_test": self.X_test, "y_test": self.y_test}
+
+
+def regression(generator: np.random.Generator, ordered: bool) -> Regression:
+    """A data set on which the knowledge of section 2.3 pays, as the handout promises that it will."""
+    while True:
+        made = any_regression(generator, ordered)
+        if ordered or _active_columns_stand_out(made):
+            return made
+
+
+def _active_columns_stand_out(made: Regression) -> bool:
+    """Whether each, from the strongest down, explains what is left of y clearly better than any other column does.
+
+    On half of all data sets some copy does as well by chance, and a sound greedy method would fail by bad luck.
+    """
+    X = made.X_train
+    columns = [column for column in np.argsort(-made.beta)[:ACTIVE] if made.beta[column] > 0.4]
+    copies = {column: X.T @ X[:, column] > ROWS / 2 for column in columns}
+    residual = made.y_train - sum(made.beta[column] * X[:, copies[column]].mean(1) for column in columns)
+    for column in columns:
+        residual = residual + made.beta[column] * X[:, copies[column]].mean(1)
+        errors = np.square(residual[:, None] - made.beta[column] * X).sum(0) - (ROWS - REDRAWN_ROWS)
+        if np.delete(errors, column).min() < CLEAR_MARGIN * errors[column] or errors.argmin() != column:
+            return False
+        residual = residual - made.beta[column] * X[:, column]
+    return True
+
+
+def any_regression(generator: np.random.Generator, ordered: bool, redrawn: int = REDRAWN_ROWS) -> Regression:
+    """Equation 21. Columns are shuffled, or coordinate descent would favour the active ones for coming first."""
+    groups = generator.permutation(np.arange(COLUMNS) % ACTIVE)
+    members = [np.flatnonzero(groups == group) for group in range(ACTIVE)]
+    active = [columns[0] if ordered else generator.choice(columns) for columns in members]
+    beta = np.zeros(COLUMNS)
+    beta[active] = generator.uniform(0, 5, ACTIVE)
+    originals = generator.normal(size=(ROWS, ACTIVE))
+    X_train = originals[:, groups]
+    rows = generator.permutation(ROWS)[:redrawn]
+    X_train[rows] = generator.normal(size=(len(rows), COLUMNS))
+    X_train[:, active] = originals
+    return Regression(X_train, X_train @ beta + generator.normal(size=ROWS), beta, int(generator.integers(2**62)))
+
+
+def covariance(c: float) -> np.ndarray:
+    """Equation 26."""
+    return np.array([[1, c, c, 2 * c * c], [c, 1, 0, c], [c, 0, 1, c], [2 * c * c, c, c, 1]])
+
+
+def terms_regression(seed: int, ordered: bool = False) -> Regression:
+    return regression(np.random.default_rng([seed, ordered]), ordered)
+
+
+def terms_samples(seed: int) -> np.ndarray:
+    """In float32, which halves the kit. Answers are computed from these very numbers."""
+    noise = np.random.default_rng([seed, 2]).normal(size=(SAMPLES, 4))
+    return (noise @ np.linalg.cholesky(covariance(C)).T).astype(np.float32)
+
+
+def data_files(seed: int) -> dict[str, bytes]:
+    streams = {name: io.BytesIO() for name in ("lasso.npz", "lasso_ordered.npz", "graph.npy")}
+    np.savez(streams["lasso.npz"], **terms_regression(seed).split)  # type: ignore[arg-type]
+    np.savez(streams["lasso_ordered.npz"], **terms_regression(seed, ordered=True).split)  # type: ignore[arg-type]
+    np.save(streams["graph.npy"], terms_samples(seed))
+    return {f"data/{name}": stream.getvalue() for name, stream in streams.items()}

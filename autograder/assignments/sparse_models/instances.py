@@ -1,0 +1,100 @@
+"""Random problems, and what is right for those that have more than one right answer."""
+
+import numpy as np
+from hypothesis import strategies as st
+
+from autograder.assignments.sparse_models import data
+from autograder.authoring import Instance, generators
+from autograder.authoring.assignment import Expectations
+from autograder.cases.expectations import Close, Fits, Optimal
+
+Range = tuple[int, int]
+SOLVER_TOLERANCE = 1e-4  # scikit-learn's default: it stops at a duality gap of this times |y|^2
+
+
+def _linear(generator: np.random.Generator, n: int, beta: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Off centre and unevenly scaled, so that an intercept or standardising shows."""
+    X = (generator.normal(0.3, 1, (n, len(beta))) * np.linspace(0.7, 1.5, len(beta))).round(2)
+    return X, (X @ beta + generator.normal(1, 1, n)).round(2)
+
+
+@st.composite
+def regressions(draw: st.DrawFn, name: str, n: Range, p: Range, copies: bool = False) -> Instance:
+    rows, columns, generator = draw(st.integers(*n)), draw(st.integers(*p)), draw(generators())
+    beta = generator.uniform(-3, 3, columns) * (np.arange(columns) < 4)
+    X, y = _linear(generator, rows, beta)
+    if copies:
+        X[:, -1] = X[:, 0]
+    useless = 2 * np.abs(X.T @ y).max()  # from this lambda up, all coefficients are zero
+    arguments: dict[str, object] = {
+        "X": X,
+        "y": y,
+        "lam": round(float(useless * generator.uniform(0.05, 0.4)), 2) + 0.01,
+    }
+    if name == "lasso_sweep":
+        X_test, y_test = _linear(generator, rows + 3, beta)
+        lambdas = generator.permutation(useless * np.array([0.01, 0.1, 0.4, 1.5])).round(2) + 0.01
+        arguments = {"X_train": X, "y_train": y, "X_test": X_test, "y_test": y_test, "lambdas": lambdas}
+    if name == "irrepresentable":
+        count = draw(st.integers(1, min(4, columns - 1)))
+        arguments = {"X": X, "active": generator.permutation(columns - copies)[:count].tolist()}
+    return Instance(arguments, {"n": rows, "p": columns})
+
+
+@st.composite
+def duplicated_columns(draw: st.DrawFn, ordered: bool) -> Instance:
+    made = data.regression(draw(generators()), ordered)
+    return Instance(
+        {"X": made.X_train, "y": made.y_train}, {"n": data.ROWS, "p": data.COLUMNS}, withheld={"beta": made.beta}
+    )
+
+
+@st.composite
+def covariances(draw: st.DrawFn, name: str, p: Range) -> Instance:
+    size, generator = draw(st.integers(*p)), draw(generators())
+
+    def graph() -> np.ndarray:
+        pairs = np.transpose(np.triu_indices(size, 1))
+        chosen = generator.permutation(pairs)[: generator.integers(1, max(2, len(pairs)))]
+        edges = np.zeros((size, size), bool)
+        edges[tuple(chosen.T)] = True
+        return edges | edges.T
+
+    factors = generator.normal(size=(size, 2 * size))
+    S = (factors @ factors.T / (3 * size) + np.diag(generator.uniform(0.4, 0.9, size))).round(2)
+    if name == "precision_recall":
+        signs = np.triu(generator.choice([-0.5, 0.25, -1e-4], (size, size)))
+        theta = np.where(graph(), signs + signs.T, 1e-12 * generator.integers(2)) + np.eye(size)
+        return Instance({"theta": theta, "edges": graph()}, {"p": size})
+    if name.endswith("condition"):
+        return Instance({"Sigma": S, "edges": graph()}, {"p": size})
+    return Instance({"S": S, "lam": round(generator.uniform(0.02, 0.2), 2)}, {"p": size})
+
+
+def any_minimiser(instance: Instance, expected: Expectations) -> Expectations:
+    X, y, lam = instance.arguments.values()
+    beta = _reference(expected, "beta")
+    least = np.square(y - X @ beta).sum() + lam * np.abs(beta).sum()
+    at_most = float(1.001 * least + 2 * SOLVER_TOLERANCE * y @ y)
+    return expected | {"beta": Fits(X, y, lam, at_most, "objective (20)")}
+
+
+def test_error_at_most(bound: float, instance: Instance, expected: Expectations) -> Expectations:
+    """Test columns are independent with variance 1, so the test MSE is exactly 1 + |beta - true beta|^2."""
+    return expected | {"beta": Fits(None, instance.withheld["beta"], 0, bound, "test MSE", constant=1)}
+
+
+def dtrace_optimality(instance: Instance, expected: Expectations) -> Expectations:
+    S, lam = instance.arguments.values()
+    identity = np.eye(len(S))
+    curvature = (np.kron(S, identity) + np.kron(identity, S)) / 2
+    conditions = Optimal(
+        curvature, identity.ravel(), lam * (1 - identity).ravel(), 0.002, _reference(expected, "theta")
+    )
+    return expected | {"theta": conditions}
+
+
+def _reference(expected: Expectations, output: str) -> np.ndarray:
+    close = expected[output]
+    assert isinstance(close, Close)
+    return close.value

@@ -1,0 +1,1 @@
+"""A whole class: its export, its regrade folder, and the sheets and page that sum it up."""

@@ -1,0 +1,62 @@
+"""What several commands share."""
+
+import contextlib
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from autograder.errors import UsageError
+from autograder.locations import built_in_names
+
+if TYPE_CHECKING:
+    from autograder.cases.suite import Suite
+
+DEFAULT_SEED = 0
+
+
+def is_bundle(assignment: str) -> bool:
+    path = Path(assignment)
+    return assignment not in built_in_names() and (path.is_file() or (path / "cases.gz").is_file())
+
+
+def suite_to_grade_with(assignment: str, seed: int | None) -> "Suite":
+    if is_bundle(assignment):
+        from autograder.cases.suite import read_suite
+
+        if seed is not None:
+            raise UsageError("A bundle holds its cases, so --seed would do nothing. Leave it out.")
+        return read_suite(Path(assignment))
+    from autograder.building.cache import full_suite
+    from autograder.building.source import find_source
+
+    return full_suite(find_source(assignment), DEFAULT_SEED if seed is None else seed)
+
+
+def secrets(assignment: str, trust: bool, *more: Path) -> list[Path] | None:
+    """What student code must not reach, beside the project itself; None if it is trusted."""
+    if trust:
+        return None
+    if is_bundle(assignment):
+        return [Path(assignment), *more]
+    from autograder.building.cache import cache_folder
+
+    return [cache_folder(), *[Path(assignment)] * (assignment not in built_in_names()), *more]
+
+
+def existing(path: Path, what: str) -> Path:
+    if not path.is_dir() and not path.is_file():
+        raise UsageError(f"The {what} {path} does not exist.")
+    return path
+
+
+def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+
+
+def say(message: str) -> None:
+    """For progress and warnings, which should stay out of a redirected report."""
+    with contextlib.suppress(OSError):
+        print(message, file=sys.stderr)

@@ -1,0 +1,55 @@
+"""What run_autograder runs: python -m autograder.entry.gradescope ROOT CASES."""
+
+import contextlib
+import json
+import sys
+import traceback
+from pathlib import Path
+
+from autograder.errors import GraderFault
+from autograder.locations import PACKAGE
+from autograder.reports.report import Report, fault_report
+from autograder.sandbox.launchers import Launcher, new_launcher
+
+
+def main(root: Path, cases: Path) -> None:
+    results = root / "results" / "results.json"
+    secrets = [path for path in (PACKAGE.parent, cases, results.parent, root / "submission") if path.exists()]
+    try:
+        with contextlib.closing(new_launcher(secrets)) as launcher:
+            report = _report(root, cases, results, launcher)
+    except Exception as error:
+        traceback.print_exc()  # for the staff: students do not see standard output
+        report = fault_report("", str(error) if isinstance(error, GraderFault) else f"{type(error).__name__}.")
+    from autograder.reports.results import write_results
+
+    write_results(report, results)
+
+
+def _report(root: Path, cases: Path, results: Path, launcher: Launcher) -> Report:
+    # Imported late, so that the launcher's server is starting meanwhile.
+    from autograder.cases.suite import read_suite
+    from autograder.sandbox.runner import engine_modules
+
+    suite = read_suite(cases)
+    launcher.preload(engine_modules(suite))
+
+    from autograder.entry.attempts import refusal
+    from autograder.grading.grader import grade
+    from autograder.reports.results import write_results
+    from autograder.uploads.choosing import open_submission
+
+    if suite.attempts_per_day:
+        metadata = json.loads((root / "submission_metadata.json").read_bytes())
+        if refused := refusal(suite, metadata):
+            return refused
+
+    def keep(report: Report, _: object) -> None:
+        reason = "It was stopped before it had finished. The checks that it had finished are listed."
+        write_results(fault_report(suite.name, reason, report.verdicts), results)
+
+    return grade(suite, open_submission(root / "submission", suite), launcher, keep)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), Path(sys.argv[2]))
