@@ -23,7 +23,7 @@ from autograder.building.source import Source
 from autograder.building.templates import answers_text, blank_files
 from autograder.cases import codec
 from autograder.cases.calls import Instance, Target
-from autograder.cases.expectations import as_numbers
+from autograder.cases.expectations import as_numbers, is_finite
 from autograder.cases.suite import ANSWERS_FILE, Case, Check, Kind, Limits, Part, Signature, Suite, output_of
 from autograder.errors import UsageError
 from autograder.locations import REFERENCE, built_in_names
@@ -236,6 +236,6 @@ def _outputs(caller: Caller, cases: list[Case]) -> bytes:
         wrong = _wrong_outputs(outputs, case.expected, caller.target)
         for name in stored.keys() & outputs.keys():
             numbers = as_numbers(outputs[name])
-            is_telling = numbers is None or (numbers.size <= MOST_NUMBERS_IN_A_SIGNATURE and np.isfinite(numbers).all())
+            is_telling = is_finite(outputs[name]) and (numbers is None or numbers.size <= MOST_NUMBERS_IN_A_SIGNATURE)
             stored[name][case.number] = (name in wrong, outputs[name] if is_telling else None)
     return codec.encode(stored)

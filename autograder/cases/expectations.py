@@ -19,6 +19,14 @@ def as_numbers(value: Any) -> np.ndarray | None:
     return array.astype(np.float64, copy=False) if array.dtype.kind in "biuf" else None
 
 
+def is_finite(value: Any) -> bool:
+    """Whether there is no NaN or infinity in an array, or in a dict of them."""
+    if isinstance(value, dict):
+        return all(map(is_finite, value.values()))
+    numbers = as_numbers(value)
+    return numbers is None or bool(np.isfinite(numbers).all())
+
+
 def shaped(value: Any, shape: tuple[int, ...]) -> np.ndarray | None:
     """The value as an array of exactly this shape, or None. A scalar is anything with one element."""
     array = as_numbers(value)

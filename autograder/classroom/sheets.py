@@ -42,7 +42,7 @@ def _write(path: Path, header: list[str], rows: Iterable[Sequence[object]]) -> N
 
 
 def _cell(value: object) -> object:
-    if isinstance(value, float):
-        return round(value, 6)
+    if isinstance(value, (int, float)):
+        return int(value) if value == int(value) else round(value, 6)
     text = printable(str(value))
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\n")) else text

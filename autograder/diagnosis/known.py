@@ -1,8 +1,6 @@
 """Recognise a known mistake: the student's outputs are the ones that it gives, on every visible case."""
 
-import numpy as np
-
-from autograder.cases.expectations import Walks, as_numbers
+from autograder.cases.expectations import Walks, is_finite
 from autograder.cases.suite import Case, Signature, output_of
 from autograder.grading.trial import Trial
 
@@ -45,7 +43,7 @@ def _fits(trial: Trial, signature: Signature, output: str) -> bool:
             continue
         possible += is_wrong
         actual = trial.replies[case.number].outputs.get(output)
-        if actual is None or not _is_finite(actual):
+        if actual is None or not is_finite(actual):
             continue  # an error or an overflow is a second mistake, reported where it occurs
         is_right = output not in trial.wrong[case.number]
         if not (is_right and not is_wrong) and not expectation.resembles(actual, value):
@@ -62,8 +60,3 @@ def _spoils(signature: Signature, output: str) -> bool:
 
 def _is_spoilt(trial: Trial, output: str) -> bool:
     return any(output_of(facet) == output for case in trial.evidence() for facet in trial.wrong[case.number])
-
-
-def _is_finite(value: object) -> bool:
-    numbers = as_numbers(value)
-    return numbers is None or bool(np.isfinite(numbers).all())

@@ -1,8 +1,6 @@
 """General findings from which cases fail and which pass."""
 
-import numpy as np
-
-from autograder.cases.expectations import Walks, as_numbers
+from autograder.cases.expectations import Walks, is_finite
 from autograder.cases.suite import Case
 from autograder.diagnosis.finding import Finding
 from autograder.grading.trial import Trial
@@ -14,8 +12,7 @@ def when_it_fails(trial: Trial, case: Case, output: str) -> Finding | None:
     passing = [other for other in trial.evidence() if output not in trial.wrong[other.number]]
 
     def is_large(other: Case) -> bool:
-        numbers = as_numbers(trial.replies[other.number].outputs.get(output))
-        return trial.kinds[other.family].extreme or (numbers is not None and not np.isfinite(numbers).all())
+        return trial.kinds[other.family].extreme or not is_finite(trial.replies[other.number].outputs.get(output))
 
     if not failing:
         return None

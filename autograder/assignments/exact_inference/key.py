@@ -63,7 +63,8 @@ def _orders(job: KeyJob) -> str:
         f"## Questions 3 and 4\n\n![The graphs](graphs.png)\n\nThe factors of 3a are {', '.join(maximal)}. The "
         "order with "
         "the smaller width is the better one, since the cost is exponential in it.\n\n"
-        f"{table(['Graph', 'Order', 'Cliques', 'Width'], rows)}\n\n{table(['Graph', 'Exact treewidth'], treewidths)}\n\n"
+        f"{table(['Graph', 'Order', 'Cliques', 'Width'], rows)}\n\n"
+        f"{table(['Graph', 'Exact treewidth'], treewidths)}\n\n"
         "Eliminating an n by n grid row by row never leaves more than n neighbours, so its treewidth is at most n."
     )
 

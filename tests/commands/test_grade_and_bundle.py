@@ -1,0 +1,111 @@
+import gzip
+import json
+import os
+import sys
+import zipfile
+
+import pytest
+from support import ROOT, chain, chain_that, on_linux, pgmgrade, run, suite_of, write
+
+from autograder.building.cache import visible_suite
+from autograder.building.source import find_source
+from autograder.building.suites import add_hidden
+from autograder.cases.suite import read_suite
+
+pytestmark = on_linux
+
+
+def requests(suite, visible):
+    return [case.encoded_request for part in suite.parts for case in part.cases if case.visible == visible]
+
+
+def test_grade_reports_in_the_terminal_and_in_json_and_exits_0(tmp_path):
+    write(tmp_path, {"bilstm_crf.py": chain("(log_z - score).mean()", "(log_z - score).sum()")})
+    output = pgmgrade("grade", "chain-crf", "bilstm_crf.py", "--results", "out/results.json", cwd=tmp_path)
+    results = json.loads((tmp_path / "out/results.json").read_text())
+    assert "36 of 40 points" in output and output.count("Equation 7 takes their mean") == 1
+    assert results["score"] == 36
+    assert all({"name", "score", "max_score", "status", "output"} <= test.keys() for test in results["tests"])
+    assert {test["extra_data"]["mistake"] for test in results["tests"] if "extra_data" in test} == {"sum-over-batch"}
+
+
+def test_markup_in_a_students_text_stays_text(tmp_path):
+    write(tmp_path, chain_that("raise ValueError('[/bold] [link=x]here[/link] :smile:')"))
+    assert "[/bold] [link=x]here[/link] :smile:" in pgmgrade("grade", "chain-crf", tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["grade", "chain", "."], "Give one of chain-crf, exact-inference"),
+        (["grade", "chain-crf", "nowhere"], "nowhere does not exist"),
+        (["regrade", "chain-crf", ".", "--out", "out"], "holds no submissions"),
+        (["regrade", "chain-crf", ".", "--out", "out", "--jobs", "0"], "at least 1"),
+        (["bundle", "chain-crf", "--out", "."], "is a folder"),
+    ],
+)
+def test_bad_arguments_get_a_clear_error(tmp_path, arguments, words):
+    assert words in pgmgrade(*arguments, cwd=tmp_path, status=2)
+
+
+def test_where_nothing_can_isolate_grade_needs_trust():
+    as_on_windows = "import os; del os.fork; from autograder.cli import main; main()"
+    command = [sys.executable, "-c", as_on_windows, "grade", "exact-inference", ROOT / "reference/exact-inference"]
+    assert "--trust" in run(*command, status=2)
+    assert "26.5 of 26.5" in run(*command, "--trust")
+
+
+def test_the_grading_process_never_imports_torch_or_hypothesis(tmp_path):
+    pgmgrade("bundle", "chain-crf", "--out", tmp_path / "b.zip", "--seed", 0)
+    code = "import sys; from autograder.cli import main; main(); assert not {'torch', 'hypothesis'} & set(sys.modules)"
+    assert "40 of 40" in run(sys.executable, "-c", code, "grade", tmp_path / "b.zip", ROOT / "reference/chain-crf")
+
+
+def test_a_seed_fixes_the_cases_whatever_is_imported():
+    source = find_source("exact-inference")
+    again, other = (add_hidden(source, visible_suite(source), seed) for seed in (0, 1))
+    assert requests(again, False) == requests(suite_of("exact-inference"), False) != requests(other, False)
+
+
+def test_bundles_draw_secret_seeds_and_cases_from_keeps_the_instances(tmp_path):
+    settings = 'based_on: exact-inference\nchecks: {"sum_product: messages": {points: 12}}'
+    pgmgrade("bundle", "exact-inference", "--out", tmp_path / "first.zip")
+    pgmgrade("bundle", "exact-inference", "--out", tmp_path / "second.zip")
+    changed = write(tmp_path / "hw", {"settings.yaml": settings})
+    output = pgmgrade("bundle", changed, "--out", tmp_path / "fixed.zip", "--cases-from", tmp_path / "first.zip")
+    first, second, fixed = (read_suite(tmp_path / f"{name}.zip") for name in ("first", "second", "fixed"))
+    assert requests(second, False) != requests(first, False) == requests(fixed, False)
+    assert requests(first, True) == requests(fixed, True)
+    assert "Autograder points   36.5" in output
+    wrong = ["bundle", "tree-crf", "--out", tmp_path / "x.zip", "--cases-from", tmp_path / "first.zip"]
+    assert "a bundle of exact-inference" in pgmgrade(*wrong, status=2)
+
+
+def test_a_bundle_is_pinned_and_holds_nothing_that_builds(tmp_path):
+    pgmgrade("bundle", "tree-crf", "--out", tmp_path / "b.zip", "--seed", 0)
+    with zipfile.ZipFile(tmp_path / "b.zip") as bundle:
+        assert not [name for name in bundle.namelist() if any(w in name for w in ("assignments", "building", "refer"))]
+        requirements = bundle.read("requirements.txt").decode().splitlines()[1:]
+    assert "torch==2.13.0" in requirements and all("==" in line for line in requirements)
+
+
+def test_a_newer_format_is_refused_by_name(tmp_path):
+    write(tmp_path, {"cases.gz": gzip.compress(b"pgmgrade cases, format 99\n")})
+    assert "needs a newer pgmgrade" in pgmgrade("grade", tmp_path, tmp_path, status=1)
+
+
+def test_a_bundle_of_format_1_still_grades(tmp_path):
+    """Released formats must open in every later release. Never regenerate this file."""
+    assert "10 of 10" in pgmgrade("grade", ROOT / "tests/stored/bundle-format-1", ROOT / "docs/example/hmm/reference")
+
+
+def test_installed_from_a_wheel_it_grades_and_hides_its_own_reference(tmp_path):
+    site = tmp_path / "site-packages"
+    run(sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--target", site, ROOT)
+    peek = f"open({str(site / 'autograder/project/reference/chain-crf/bilstm_crf.py')!r})"
+    assert os.path.exists(peek[6:-2])
+    upload = write(tmp_path / "upload", chain_that(peek, "viterbi_decode"))
+    output = run(
+        site / "bin/pgmgrade", "grade", "chain-crf", upload, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(site)}
+    )
+    assert "24 of 40" in output and "PermissionError" in output

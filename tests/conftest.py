@@ -1,0 +1,35 @@
+import contextlib
+import os
+import sys
+from dataclasses import replace
+
+import pytest
+from support import ROOT, suite_of, write
+
+from autograder.grading.grader import grade
+from autograder.sandbox.launchers import new_launcher
+from autograder.uploads.choosing import open_submission
+
+# Cases take seconds to build, so all tests and all runs share them, apart from the user's own cache.
+os.environ.setdefault("PGMGRADE_CACHE", str(ROOT / ".pytest_cache" / "cases"))
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+
+@pytest.fixture(scope="session")
+def launcher():
+    with contextlib.closing(new_launcher([] if sys.platform == "linux" else None)) as launcher:
+        yield launcher
+
+
+@pytest.fixture
+def graded(launcher, tmp_path_factory):
+    """Grade files given as {name: text}, or a path. `only` keeps some functions; the rest are limits."""
+
+    def graded(files, assignment="chain-crf", only=None, **limits):
+        suite = suite_of(assignment)
+        parts = [part for part in suite.parts if only is None or part.label in only]
+        suite = replace(suite, parts=parts, limits=replace(suite.limits, **limits))
+        path = write(tmp_path_factory.mktemp("upload"), files) if isinstance(files, dict) else files
+        return grade(suite, open_submission(path, suite), launcher)
+
+    return graded

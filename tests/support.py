@@ -1,0 +1,85 @@
+"""Solutions to grade, and ways to run the product as its users do."""
+
+import functools
+import io
+import subprocess
+import sys
+import textwrap
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from autograder.building.cache import full_suite
+from autograder.building.solutions import in_style
+from autograder.building.source import find_source
+from autograder.building.templates import blank_files
+
+ROOT = Path(__file__).resolve().parents[1]
+SHARED = ROOT.parent / "shared"
+POINTS = {"chain-crf": 40, "tree-crf": 25, "exact-inference": 26.5, "sparse-models": 38}
+
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="isolation needs Linux")
+
+
+@functools.cache
+def suite_of(assignment):
+    return full_suite(find_source(assignment), 0)
+
+
+def solution(assignment, *edits, style="textbook"):
+    """A right submission's files, after replacing each old text of the style by the new one that follows it."""
+    source = find_source(assignment)
+    text = source.styles[style]
+    for old, new in zip(edits[::2], edits[1::2]):
+        assert old in text
+        text = text.replace(old, new, 1)
+    return in_style(blank_files(source.files), text)
+
+
+def chain(*edits):
+    return solution("chain-crf", *edits)["bilstm_crf.py"]
+
+
+def chain_that(code, method="log_score", then="return right(self, *arguments)"):
+    """A right chain solution, but this method runs the code first. `arguments` are the method's."""
+    body = textwrap.indent(f"{textwrap.dedent(code).strip()}\n{then}", "    ")
+    patch = f"right = BiLSTM_CRF.{method}\ndef {method}(self, *arguments):\n{body}\nBiLSTM_CRF.{method} = {method}\n"
+    return {"bilstm_crf.py": chain() + patch}
+
+
+def write(folder, files):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
+    return folder
+
+
+def zipped(files):
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return stream.getvalue()
+
+
+def text_of(report):
+    return "\n".join([*report.notes, *(verdict.output for verdict in report.verdicts)])
+
+
+def points_of(report, label):
+    return sum(verdict.score for verdict in report.verdicts if verdict.name.startswith(f"{label}:"))
+
+
+def mistakes_of(report):
+    return {verdict.mistake for verdict in report.verdicts} - {None}
+
+
+def run(*command, status=0, **options):
+    done = subprocess.run([str(word) for word in command], capture_output=True, text=True, **options)
+    assert done.returncode == status, done.stdout + done.stderr
+    return done.stdout + done.stderr
+
+
+def pgmgrade(*arguments, **options):
+    return run(sys.executable, "-m", "autograder", *arguments, **options)
