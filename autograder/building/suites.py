@@ -22,7 +22,7 @@ from autograder.building.expecting import Oracle, precise_torch
 from autograder.building.source import Source
 from autograder.building.templates import answers_text, blank_files
 from autograder.cases import codec
-from autograder.cases.calls import Instance, Target
+from autograder.cases.calls import OVERWRITTEN, Instance, Target
 from autograder.cases.expectations import as_numbers, is_finite
 from autograder.cases.suite import ANSWERS_FILE, Case, Check, Kind, Limits, Part, Signature, Suite, output_of
 from autograder.errors import UsageError
@@ -181,6 +181,10 @@ def _completed(check: Check, function: Function, cases: list[Case]) -> Check:
     unknown = [family for family in check.families if not any(case.family == family for case in cases)]
     unknown += [name for name in check.on if not any(map(replace(check, on=(name,)).covers, facets))]
     unknown += [check.needs] * (check.needs not in (None, *(other.title for other in function.checks)))  # type: ignore[list-item]
+    if check.on == (OVERWRITTEN,) and not check.needs:
+        raise UsageError(
+            f'The check "{check.title}" of {function.name} would pass a stub. Give it needs="another check".'
+        )
     if unknown:
         raise UsageError(
             f'The check "{check.title}" of {function.name} names "{unknown[0]}", which has no visible case.'

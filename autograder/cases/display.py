@@ -52,5 +52,5 @@ def _text(value: Any, depth: int) -> str:
     items = [_text(item, depth + 1) for item in list(value)[:MOST_NUMBERS_SHOWN]]
     items += ["..."] * (len(value) > MOST_NUMBERS_SHOWN)
     if isinstance(value, (set, frozenset)):
-        return "{" + ", ".join(sorted(items)) + "}"
+        return "{" + ", ".join(sorted(items)) + "}" if items else "set()"
     return ("[{}]" if isinstance(value, list) else "({})").format(", ".join(items))

@@ -37,6 +37,7 @@ def shaped(value: Any, shape: tuple[int, ...]) -> np.ndarray | None:
 
 class Expectation:
     shape: tuple[int, ...] | None = None  # of the output, if it is an array
+    complaint = "is wrong"
 
     def accepts(self, actual: Any) -> bool:
         raise NotImplementedError
@@ -103,9 +104,10 @@ class Close(Expectation):
             return _beside(f"shape {list(self.value.shape)}: ", self.value, actual, f"{describe(actual)}: ")
         expected, yours = self.compared(self.value), self.compared(array)
         worst = np.unravel_index(np.argmax(np.nan_to_num(np.abs(yours - expected), nan=np.inf)), expected.shape)
+        view = "(both are shown after a log-softmax, since a constant may be added)\n" * self.normalised
         place = f"at {[int(index) for index in worst]}: " if expected.size > 1 else ""
         return (
-            f"{_beside('', expected, yours)}\n"
+            f"{_beside('', expected, yours)}\n{view}"
             f"{place}{yours[worst]:.7g} should be {expected[worst]:.7g}, give or take {self.tolerance:.1g}"
         )
 
@@ -216,6 +218,7 @@ class Fits(Expectation):
 
     def __post_init__(self) -> None:
         self.shape = self.y.shape if self.X is None else self.X.shape[1:]
+        self.complaint = f"gives too high a value of the {self.quantity}"
 
     def _cost(self, actual: Any) -> float:
         b = shaped(actual, self.shape or ())

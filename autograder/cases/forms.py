@@ -46,7 +46,7 @@ class Numbers(Form):
     def read(self, text: str) -> list[float]:
         text = re.sub(r"^(?:[a-z]\s*)?(?:<=|[<=~≈≤])", "", text.lower().replace("\N{MINUS SIGN}", "-"))  # "c < 0.2"
         text = re.sub(r"\s*[x*\N{MULTIPLICATION SIGN}]\s*10\s*(?:\^|\*\*)\s*\{?([-+]?\d+)\}?", r"e\1", text)
-        text = re.sub(r"\s*/\s*", "/", re.sub(r"\s+%", "%", text)).rstrip(".")
+        text = re.sub(r"\s*/\s*", "/", re.sub(r"\s+%", "%", text)).replace(" and ", ",").rstrip(".")
         matches = [_NUMBER.fullmatch(word) for word in re.findall(r"[^\s,;\[\](){}]+", text)]
         numbers = [
             float(match[1]) / (float(match[2] or 1) or math.nan) / (100 if match[3] else 1)

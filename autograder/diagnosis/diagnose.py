@@ -27,22 +27,35 @@ class Diagnostician:
             if finding := conduct.earlier_calls(trial):
                 return finding
             if failure:
-                return patterns.when_it_fails(trial, case, trial.part.target.outputs[0])
+                return patterns.when_it_fails(trial, trial.part.target.outputs[0])
             if output == OVERWRITTEN:
                 return conduct.overwritten(trial, case)
             return self._gradient(case) if output.startswith(GRADIENT_OF) else self._value(case, output)
 
+    def inherited(self, callee: str, mistakes: set[str]) -> str | None:
+        """One of a callee's mistakes that gives exactly this function's outputs."""
+        trial, outputs = self.trial, self.trial.part.target.outputs
+        for signature in trial.part.signatures:
+            suspect = signature.origin == callee and signature.mistake in mistakes
+            if suspect and all(known.fits(trial, signature, output, trial.evidence()) for output in outputs):
+                return signature.mistake
+        return None
+
     def _value(self, case: Case, output: str) -> Finding | None:
         trial, recognised = self.trial, self.recognise(output)
-        for signature in recognised:
-            if known.explains(trial, signature, case, output):
-                return Finding(signature.mistake, signature.hint, signature.origin)
+        for match in recognised:
+            if match.explains(trial, case, output):
+                return Finding(match.signature.mistake, match.signature.hint, match.signature.origin)
         finding = (
             self.near_miss(output) or near_misses.wrong_shape(trial, case, output) or conduct.overwritten(trial, case)
         )
         if finding or recognised:  # a recognised mistake would blur any pattern in the failures
             return finding
-        return patterns.path_misses_score(trial, case, output) or patterns.when_it_fails(trial, case, output)
+        return (
+            patterns.path_misses_score(trial, case, output)
+            or patterns.when_it_fails(trial, output)
+            or patterns.where_it_fails(trial, output)
+        )
 
     def _gradient(self, case: Case) -> Finding | None:
         """Wrong values explain a wrong gradient, even on a case where they happen to be right."""

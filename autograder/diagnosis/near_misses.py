@@ -59,6 +59,16 @@ def _repairs(output: str, evidence: list[tuple[Case, np.ndarray]]) -> Iterator[t
         yield Finding("divided-by-size", hint), lambda a, c, size=size: a * c.size[size]  # type: ignore[misc]
         hint = f"{output} is the right result times {size}, as when a sum stands in place of a mean."
         yield Finding("times-size", hint), lambda a, c, size=size: a / max(1, c.size[size])  # type: ignore[misc]
+    if (
+        np.all(yours == yours.round())
+        and np.mean(right != right.round()) > 0.5
+        and np.corrcoef(yours, right)[0, 1] > 0.9
+    ):
+        hint = f"{output} holds only whole numbers, near the right ones. Look for a buffer with an integer dtype."
+        yield (
+            Finding("truncated", hint),
+            lambda a, c: _if_within(a, c.expected[output], 2 * max(c.size.values(), default=1)),
+        )
     shift = float(np.median(yours - right))
     yield Finding("off-by-constant", f"{output} is always off by {shift:+.4g}."), lambda a, _: a - shift
     factor = float(yours @ right / (right @ right))
@@ -69,6 +79,10 @@ def _repairs(output: str, evidence: list[tuple[Case, np.ndarray]]) -> Iterator[t
             "along the way. Keep the constants: the result is asked for unnormalised."
         )
         yield Finding("normalised", hint), lambda a, c: _with_right_totals(a, c.expected[output])
+
+
+def _if_within(array: np.ndarray, expectation: Any, distance: float) -> np.ndarray:
+    return expectation.value if expectation.error(array) <= distance else array
 
 
 def _logarithm(array: np.ndarray, expectation: Any) -> np.ndarray:

@@ -2,11 +2,9 @@
 
 import argparse
 import contextlib
-import importlib
 import sys
 from collections.abc import Callable
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from autograder.cases.suite import CASES_FILE, Suite, read_suite
@@ -50,10 +48,14 @@ def selected(suite: Suite, words: str) -> Suite:
 def case(label: str, number: int) -> tuple[Callable[..., Any], list[Any]]:
     """Your function and its arguments on a visible case. A method comes with its model, as `function.__self__`."""
     from autograder.worker.calling import Caller
+    from autograder.worker.loader import Loader
+    from autograder.worker.tracebacks import StudentFiles
 
     for part in kit_suite().parts:
         if part.label == label and 0 < number <= len(part.cases):
-            module = importlib.import_module(Path(part.target.file).stem)
+            loader = Loader(StudentFiles(FOLDER), [], tell=lambda *_: None)  # as forgiving as in a check
+            loader.load([part.target.file], [], definitions_only=False)
+            module = loader.modules.get(part.target.file)
             function, call = Caller(module, part.target).prepare(part.cases[number - 1].instance)
             return function, list(call.arguments.values())
     raise LookupError(f"there is no case {number} of {label}")
@@ -64,9 +66,9 @@ def how_to_reproduce(verdict: Verdict) -> str:
         return ""
     return (
         "To step through it, run these lines from this folder:\n"
-        "  from check import case\n"
-        f'  function, arguments = case("{verdict.case[0]}", {verdict.case[1]})\n'
-        "  import pdb; pdb.runcall(function, *arguments)"
+        "from check import case\n"
+        f'function, arguments = case("{verdict.case[0]}", {verdict.case[1]})\n'
+        "import pdb; pdb.runcall(function, *arguments)"
     )
 
 
@@ -88,8 +90,8 @@ def main() -> None:
     from autograder.reports.terminal import print_report
 
     print_report(report, bool(arguments.words), how_to_reproduce)
-    passed = sum(verdict.passed for verdict in report.verdicts)
-    print(f"\n{passed} of {len(report.verdicts)} checks pass. Gradescope adds hidden cases of the same kinds.")
+    marked = [verdict.passed for verdict in report.verdicts if verdict.is_marked]
+    print(f"\n{sum(marked)} of {len(marked)} checks pass. Gradescope adds hidden cases of the same kinds.")
     if suite.questions:
         print("Typed answers are checked here for their form, not for being right.")
-    sys.exit(passed < len(report.verdicts))
+    sys.exit(not all(marked))

@@ -34,7 +34,7 @@ def grade(
             trial.run_visible(runner)
         loading = runner.freeze_loading()
         report.notes += loading_notes(loading, submission, suite.limits, suite.libraries)
-        examiner = Examiner(suite, submission, loading, trials, report)
+        examiner = Examiner(suite, submission, loading, report)
         for trial in trials:
             if trial in present:
                 trial.run_hidden(runner)

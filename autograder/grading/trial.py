@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from autograder.cases.calls import OVERWRITTEN
 from autograder.cases.suite import Case, Check, Part, output_of
 from autograder.sandbox.replies import Reply
 from autograder.sandbox.runner import Runner
@@ -12,7 +13,8 @@ def wrong_facets(case: Case, reply: Reply) -> list[str]:
         return [
             facet
             for facet, expectation in case.expected.items()
-            if output_of(facet) not in reply.outputs or not expectation.accepts(reply.outputs[output_of(facet)])
+            if (facet != OVERWRITTEN or not reply.failure)
+            and (output_of(facet) not in reply.outputs or not expectation.accepts(reply.outputs[output_of(facet)]))
         ]
 
 
@@ -77,8 +79,9 @@ class Trial:
         )
 
     def _enough(self, check: Check, visible: bool) -> bool:
+        spared = check.on == (OVERWRITTEN,)  # a case that was never run overwrote nothing
         outcomes = [
-            case.number in self.wrong and not any(map(check.covers, self.wrong[case.number]))
+            not any(map(check.covers, self.wrong[case.number])) if case.number in self.wrong else spared
             for case in self.cases_of(check)
             if case.visible == visible
         ]

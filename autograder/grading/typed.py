@@ -31,7 +31,8 @@ def add_typed_verdicts(suite: Suite, submission: Submission, report: Report) -> 
         if typed is None:
             verdict.summary = f"Not answered yet in {ANSWERS_FILE}."
         elif question.answer is None:
-            verdict.passed, verdict.summary = True, "The answer can be read. Only the course's grader knows its worth."
+            verdict.passed, verdict.is_marked = True, False
+            verdict.summary = f"Read as {question.form.write(typed)}. Only Gradescope can tell if that is right."
         else:
             verdict.passed = question.form.is_right(typed, question.answer)
             verdict.summary = (

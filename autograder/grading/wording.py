@@ -25,8 +25,9 @@ def what_stopped(failure: Failure, limits: Limits, kind: Kind | None = None) -> 
         "raised": f"It raised {_built_in_type(failure)}.",
         "timeout": f"It timed out: it did not finish in {seconds:g} seconds. Look for an endless loop"
         + (", or for work that grows much faster than the input." if kind else ", or training that runs on import."),
-        "skipped": "It was not run, because it had timed out on simpler cases and finished none.",
-        "budget": f"It is too slow: its calls used up the time limit of {limits.seconds_per_function:g} seconds.",
+        "skipped": "It was not run, because it had timed out on the simpler cases.",
+        "budget": "It is too slow, or did not finish earlier: its calls used up the time limit of "
+        "{limits.seconds_per_function:g} seconds.",
         "deadline": f"The time limit for the whole submission, {limits.seconds_in_all:g} seconds, had passed.",
         "memory": f"It ran out of memory: the limit is {limits.memory_mb} MB beyond the libraries.",
         "disk": "It was stopped for writing too many files, or too much, to disk.",
@@ -60,8 +61,10 @@ def hidden_failure(failure: Failure, submission: Submission, limits: Limits, kin
     """For a hidden case: no more than the exception's type and a line that exists."""
     if failure.kind == "crash":
         return "It crashed or ended the Python process."
-    places = [f" (at line {frame[1]} of {frame[0]})" for frame in failure.frames if _source_line(frame, submission)]
-    return printable(what_stopped(failure, limits, kind) + "".join(places[-1:]))
+    places = [
+        f" That was at line {frame[1]} of {frame[0]}." for frame in failure.frames if _source_line(frame, submission)
+    ]
+    return printable(f"{what_stopped(failure, limits, kind)}{''.join(places[-1:])}")
 
 
 def _source_line(frame: Frame, submission: Submission) -> str:
@@ -96,6 +99,7 @@ def loading_notes(loading: Loading, submission: Submission, limits: Limits, libr
     failures = list(loading.failures.items())
     # A NameError after another failure is almost always its echo.
     causes = failures[:1] + [entry for entry in failures[1:] if "NameError" not in entry[1].types]
+    causes = [entry for entry in causes if not any(frame[0] in loading.unusable for frame in entry[1].frames)]
     for (file, line), failure in causes[:4]:
         source = _source_line((file, line, ""), submission)
         advice = "" if source.startswith(("import ", "from ", "def ", "class ")) else f"\n{_MAIN_GUARD}"
@@ -106,7 +110,7 @@ def loading_notes(loading: Loading, submission: Submission, limits: Limits, libr
             f"The top-level code at line {line} of {file} did not complete when the file was imported. The rest of "
             f"the file was graded without it.\n{detail}{advice}"
         )
-    if loading.printed or loading.plotted:
+    if (loading.printed or loading.plotted) and not causes:
         did = " and ".join(["printed"] * bool(loading.printed) + ["plotted"] * loading.plotted)
         notes.append(f"Top-level code {did} when your files were imported. That costs no marks. {_MAIN_GUARD}")
     return notes

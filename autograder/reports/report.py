@@ -12,6 +12,8 @@ class Verdict:
     summary: str = ""
     detail: str = ""
     mistake: str | None = None
+    is_echo: bool = False  # it fails because something else does
+    is_marked: bool = True  # a kit can read a typed answer, but not mark it
     case: tuple[str, int] | None = None  # the function and the number of the visible case in `detail`
 
     @property

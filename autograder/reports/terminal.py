@@ -1,13 +1,15 @@
 """A report in a terminal. Text goes in as rich's Text, so that nothing in it is read as markup."""
 
 import io
+import itertools
 import sys
+import textwrap
 from collections.abc import Callable
 from typing import Any
 
 from rich.console import Console
 from rich.padding import Padding
-from rich.table import Table
+from rich.table import Column, Table
 from rich.text import Text
 
 from autograder.reports.report import Report, Verdict
@@ -30,30 +32,52 @@ def progress_options() -> dict[str, Any]:
 
 
 def print_report(report: Report, in_full: bool, more: Callable[[Verdict], str] = lambda verdict: "") -> None:
-    """The failures, then the marks. Unless `in_full`, a case is shown only where it has something new to say."""
+    """The failing cases, then the marks. Unless `in_full`, each cause gets one case and each function few rows."""
     out = console()
     for note in report.notes:
-        out.print(Text.assemble(("Note: ", "bold yellow"), note), end="\n\n")
-    shown: set[tuple[str, str | None]] = set()
+        out.print(Text.assemble(("Note: ", "bold yellow"), note), end="\n\n", soft_wrap=True)
+    causes: dict[object, Verdict] = {}
     for verdict in report.verdicts:
-        subject = (verdict.name.partition(":")[0], verdict.mistake)
-        if verdict.detail and (in_full or subject not in shown):
-            shown.add(subject)
-            out.print(Text(verdict.name, "bold red"))
-            out.print(Padding(Text(verdict.summary, "bold"), (0, 2), expand=False))
-            for line in f"\n{verdict.detail}\n{more(verdict)}".rstrip().splitlines():
-                out.print(f"  {line}".rstrip(), soft_wrap=True)
-            out.print()
+        if verdict.detail and (in_full or not verdict.is_echo):
+            causes.setdefault(verdict.name if in_full else (_subject(verdict), verdict.mistake), verdict)
+    for verdict in causes.values():
+        out.print(Text(verdict.name, "bold red"))
+        out.print(Padding(Text(verdict.summary, "bold"), (0, 2), expand=False))
+        text = f"\n{textwrap.indent(verdict.detail, '  ')}\n\n{more(verdict)}"
+        out.print(text.rstrip(), end="\n\n", soft_wrap=True)
 
-    table = Table.grid(padding=(0, 2))
-    for justify in ("left", "left", "right", "left"):
-        table.add_column(justify=justify, no_wrap=len(table.columns) < 3)
-    for verdict in report.verdicts:
-        mark = Text("pass", "green") if verdict.passed else Text("FAIL", "red")
-        remark = "" if verdict.passed else verdict.mistake or _first_sentence(verdict)
-        table.add_row(mark, Text(verdict.name), f"{verdict.score:g}/{verdict.max_score:g}", Text(remark, "dim"))
+    table = Table.grid(Column(no_wrap=True), Column(), Column(justify="right", no_wrap=True), Column(), padding=(0, 2))
+    for subject, group in itertools.groupby(report.verdicts, _subject):
+        verdicts = list(group)
+        failed = [verdict for verdict in verdicts if not verdict.passed]
+        remarks = {_remark(verdict) for verdict in failed if not verdict.is_echo} or set(map(_remark, failed[:1]))
+        is_uniform = not failed or (len(failed) == len(verdicts) and len(remarks) == 1)
+        if len(verdicts) == 1:
+            table.add_row(*_row(verdicts[0].name, verdicts, _remark(verdicts[0])))
+            continue
+        table.add_row(*_row(subject, verdicts, remarks.pop() if failed and is_uniform and not in_full else ""))
+        for verdict in verdicts if in_full else [] if is_uniform else failed:
+            table.add_row(*_row(f"  {verdict.name.partition(': ')[2]}", [verdict], _remark(verdict)))
     out.print(table)
+    if causes and not in_full:
+        out.print(f'\nStart with "{next(iter(causes.values())).name}", at the top.')
 
 
-def _first_sentence(verdict: Verdict) -> str:
-    return verdict.summary if not verdict.detail else verdict.summary.partition(". ")[0]
+def _subject(verdict: Verdict) -> str:
+    return verdict.name.partition(":")[0]
+
+
+def _remark(verdict: Verdict) -> str:
+    if verdict.passed:
+        return "" if verdict.is_marked else verdict.summary.partition(". ")[0]
+    if verdict.mistake and not verdict.is_echo:
+        return verdict.mistake
+    return verdict.summary.partition(". ")[0] if verdict.detail and not verdict.is_echo else verdict.summary
+
+
+def _row(name: str, verdicts: list[Verdict], remark: str) -> list[Text]:
+    points = f"{sum(verdict.score for verdict in verdicts):g}/{sum(verdict.max_score for verdict in verdicts):g}"
+    mark = Text("pass", "green") if all(verdict.passed for verdict in verdicts) else Text("FAIL", "red")
+    if not verdicts[0].is_marked:
+        mark, points = Text("read", "yellow"), ""
+    return [mark, Text(name), Text(points), Text(remark, "dim")]

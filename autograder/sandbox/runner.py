@@ -18,7 +18,7 @@ SECONDS_PER_STATEMENT = 3.0
 SECONDS_PER_IMPORT = 15.0
 SECONDS_PER_LOAD = 30.0
 MOST_STOPPED_STATEMENTS = 4  # after which only imports and definitions are run
-MOST_TIMEOUTS_WITHOUT_A_RESULT = 2
+MOST_TIMEOUTS_IN_A_ROW = 3  # of ordinary families, after which a function is given up
 
 # Slow to import, so a submission that names one gets it from the server, and not again in each fork.
 _HEAVY_MODULES = {
@@ -30,7 +30,7 @@ _HEAVY_MODULES = {
 
 
 def engine_modules(suite: Suite) -> list[str]:
-    return ["autograder.worker.tensors"] * any(part.target.tensors for part in suite.parts)
+    return ["torch", "autograder.worker.tensors"] * any(part.target.tensors for part in suite.parts)
 
 
 @dataclass
@@ -62,7 +62,6 @@ class Runner:
         self.stopped: list[tuple[str, int]] = []
         self.spent: dict[str, float] = {part.label: 0.0 for part in suite.parts}
         self.timeouts: Counter[str] = Counter()
-        self.returned: set[str] = set()
         imports = "\n".join(re.findall(r"\b(?:import|from) .*", "\n".join(sources.values())))
         heavy = [name for name in _HEAVY_MODULES if name in suite.libraries and re.search(rf"\b{name}\b", imports)]
         launcher.preload(engine_modules(suite) + [module for name in heavy for module in _HEAVY_MODULES[name]])
@@ -71,7 +70,7 @@ class Runner:
         """A reply for each case, up to the first that stops the process."""
         limits = self.suite.limits
         seconds_left = limits.seconds_per_function - self.spent[part.label]
-        if self.timeouts[part.label] >= MOST_TIMEOUTS_WITHOUT_A_RESULT and part.label not in self.returned:
+        if self.timeouts[part.label] >= MOST_TIMEOUTS_IN_A_ROW and cases[0].visible:
             yield cases[0], Reply(failure=Failure("skipped"))
             return
         process = self._ready() if seconds_left > 0 else Failure("budget")
@@ -103,9 +102,10 @@ class Runner:
         except BROKEN as error:
             self.spent[part.label] += process.watchdog.seconds() - began
             replies.append(Reply(failure=self._post_mortem(process, error, frames)))
-            self.timeouts[part.label] += process.watchdog.verdict == "timeout"
-        if any(reply.failure is None for reply in replies):
-            self.returned.add(part.label)
+        if process.watchdog.verdict != "timeout":
+            self.timeouts[part.label] = 0
+        elif not kind.extreme and kind.patience <= 1:
+            self.timeouts[part.label] += 1
         yield from zip(cases, replies)
 
     def tidy(self, suspect: bool) -> None:

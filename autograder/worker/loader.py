@@ -20,7 +20,7 @@ _DEFINITIONS = (ast.FunctionDef, ast.ClassDef)
 
 class Loader:
     def __init__(self, files: StudentFiles, libraries: list[str], tell: Callable[..., None]) -> None:
-        self.files, self.tell = files, tell
+        self.files, self._tell, self.is_loading = files, tell, False
         self.folder = folder = files.folder
         self.modules: dict[str, ModuleType] = {}  # by file, relative to the folder
         self.shadowing = {
@@ -50,13 +50,18 @@ class Loader:
         self.skipped, self.definitions_only = skipped, definitions_only
         for module in self.modules.values():
             sys.modules.pop(module.__name__, None)
-        self.modules = {}
+        self.modules, self.is_loading = {}, True
         for file in files:
             sys.argv = [file]
             try:
                 self._import(Path(file).stem)
             except Exception as error:
                 self.tell("unusable", file, self.files.describe(error))
+        self.is_loading = False
+
+    def tell(self, *message: Any) -> None:
+        if self.is_loading:  # a function may import a helper too, and then the grader awaits its result
+            self._tell(*message)
 
     def execute(self, module: ModuleType, path: Path) -> None:
         file = self.files.name(str(path))

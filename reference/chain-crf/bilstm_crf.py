@@ -10,8 +10,9 @@ T is the length of a sequence, B the batch size and M the number of states. The 
 The handout's equations have no start or stop score. This model has both: include them in every method.
 
 What the checks rely on:
-- Potentials are logarithms, in float32, and finite. They may sit hundreds above or below zero, by offsets that differ
-  between positions and between the sequences of a batch. Any of T, B and M may be 1, and T may be in the hundreds.
+- Potentials are logarithms, in float32, and finite. All four kinds may sit hundreds above or below zero, by offsets
+  that differ between positions and between the sequences of a batch, so totals may reach tens of thousands.
+- Any of T, B and M may be 1, and T may be in the hundreds. Results must be as exact as float32 arithmetic makes them.
 - A method leaves its arguments and the model's parameters unchanged, and may be called many times in one process.
 - Everything is differentiable, in its arguments and in every parameter, except viterbi_decode. A gradient of None
   counts as zero.

@@ -10,7 +10,7 @@ What the checks rely on:
 - A tree may have one node; pairwise then has the shape [0, M, M]. A tree may have a hundred nodes or more, but is
   never deeper than 100, so recursion is fine. M may be 1.
 - Potentials are logarithms, in float32, and finite. They may sit hundreds above or below zero, by offsets that differ
-  between nodes and between edges.
+  between nodes and between edges. Results must be as exact as float32 arithmetic makes them.
 - A function leaves its arguments and the model's parameters unchanged, and may be called many times in one process.
 - Everything is differentiable, in its arguments and in every parameter, except accuracy. A gradient of None counts
   as zero.

@@ -68,7 +68,7 @@ def test_one_check_runs_alone(kit):
 def test_the_printed_lines_reproduce_the_case_in_a_debugger(kit):
     write(kit, chain_that("raise KeyError(len(arguments[0]))"))
     output = check(kit, "log_score", "values", status=1)
-    lines = "\n".join(line.strip() for line in output.split("from this folder:\n")[1].splitlines()[:3])
+    lines = "\n".join(line for line in output.split("from this folder:\n")[1].splitlines()[:3])
     session = run(sys.executable, "-c", lines, cwd=kit, input="continue\n", status=1)
     assert "(Pdb)" in session and f"KeyError: {re.search('T = (.)', output)[1]}" in session
 

@@ -39,6 +39,22 @@ def test_a_mistake_that_fits_only_some_of_the_evidence_is_not_named(graded):
     assert "pairwise-transposed" not in mistakes_of(graded({"bilstm_crf.py": code}, only=["log_partition"]))
 
 
+def test_a_mistake_is_named_beside_a_second_one_that_few_cases_show(graded):
+    report = graded({"bilstm_crf.py": chain(*TRANSPOSED, "alpha + stop", "alpha")}, only=["log_partition"])
+    named = {verdict.name.partition(": ")[2]: verdict.mistake for verdict in report.verdicts}
+    assert (named["values"], named["start and stop scores"]) == ("pairwise-transposed", None)
+
+
+def test_a_callers_own_mistake_is_named_beside_its_callees(graded):
+    code = chain("alpha + stop", "alpha", "(log_z - score).mean()", "(score - log_z).mean()")
+    assert mistakes_of(graded({"bilstm_crf.py": code})) == {"no-stop", "log-likelihood"}
+
+
+def test_a_callees_fault_is_not_diagnosed_anew_in_its_caller(graded):
+    report = graded({"bilstm_crf.py": chain("self.start_score", "self.start_score.data")})
+    assert mistakes_of(report) == {"gradient-cut"}
+
+
 def test_a_traceback_has_only_the_students_frames(graded):
     files = chain_that("import helper; helper.fail()") | {"helper.py": "import torch\ndef fail():\n    torch.stack([])"}
     detail = graded(files, only=["log_score"]).verdicts[0].detail

@@ -48,7 +48,7 @@ def test_following_the_equations_alone_keeps_most_points_and_says_why_once(grade
         (" if other != node", "", 2),  # the upward pass alone is right
         ("return variable_beliefs, factor_beliefs", "return variable_beliefs, None", 4.75),
         ("return variable_beliefs,", "return variable_beliefs.log_softmax(1),", 3.75),
-        (" if factors else pairwise", "", 9),  # only one-node trees fail
+        (" if factors else pairwise", "", 9.25),  # only one-node trees fail
     ],
 )
 def test_partial_belief_propagation_earns_partial_marks(graded, old, new, points):

@@ -4,7 +4,7 @@ import os
 import zipfile
 
 import pytest
-from support import ROOT, chain, on_linux, solution, text_of, write, zipped
+from support import ROOT, chain, chain_that, on_linux, solution, text_of, write, zipped
 
 from autograder.sandbox import runner
 
@@ -50,6 +50,10 @@ def test_packaging_and_litter_cost_nothing(scored, files):
 def test_a_helper_may_have_any_name(scored, module):
     files = {"bilstm_crf.py": f"from {module} import BiLSTM_CRF", f"{module.replace('.', '/')}.py": RIGHT}
     assert scored(files).score == 4
+
+
+def test_a_function_may_import_its_helper_when_it_is_called(scored):
+    assert scored(chain_that("from helper import ONE") | {"helper.py": "ONE = 1"}).score == 4
 
 
 def test_both_tree_files_may_be_renamed(graded):

@@ -30,8 +30,8 @@ def test_harmless_code_does_succeed(succeeds):
         f"open('/proc/self/root' + {str(PACKAGE / 'cli.py')!r})",
         "import autograder.assignments.chain_crf.mistakes",
         "import glob; open(glob.glob({cache!r} + '/*.gz')[0])",
-        f"open('/proc/{os.getpid()}/mem', 'rb')",
-        f"open('/proc/{os.getpid()}/environ', 'rb')",
+        "open('/proc/{grader}/mem', 'rb')",
+        "open('/proc/{grader}/environ', 'rb')",
         "import os; os.environ['PGMGRADE_CACHE']",
         "import gc; next(x for x in gc.get_objects() if type(x).__name__ in ('Close', 'Suite'))",
         "import subprocess, sys; subprocess.run([sys.executable, '-c', ''], check=True)",
@@ -39,7 +39,7 @@ def test_harmless_code_does_succeed(succeeds):
     ],
 )
 def test_the_reference_the_cases_and_the_grader_are_out_of_reach(succeeds, code):
-    assert not succeeds(code.replace("{cache!r}", repr(os.environ["PGMGRADE_CACHE"])))
+    assert not succeeds(code.format(cache=os.environ["PGMGRADE_CACHE"], grader=os.getpid()))
 
 
 @pytest.mark.parametrize(
@@ -109,7 +109,7 @@ def test_a_hidden_case_cannot_be_carried_out(graded, leak):
     files = chain_that(code)
     files["bilstm_crf.py"] += "import os\nif os.path.exists('note.txt'): raise ValueError(open('note.txt').read())"
     report = graded(files, only=["log_score", "viterbi_decode"])
-    assert "a hidden case (ordinary, T = " in text_of(report)
+    assert "but a hidden case (" in text_of(report)
     assert "HIDDEN" not in text_of(report)
 
 

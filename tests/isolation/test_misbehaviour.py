@@ -65,7 +65,7 @@ def test_memory_that_the_kernels_limit_misses_is_seen_from_outside(graded):
 def test_a_function_that_hangs_on_large_cases_keeps_the_small_ones(graded):
     report = graded(chain_that("while len(arguments[0]) > 99: pass"), only=["log_score"], seconds_per_call=0.5)
     failed = [verdict.name.partition(": ")[2] for verdict in report.verdicts if not verdict.passed]
-    assert failed == ["large sizes", "gradients in the hard cases", "inputs left unchanged"]
+    assert failed == ["large sizes", "gradients in the hard cases"]
 
 
 def test_a_failing_function_cannot_spoil_the_process_for_the_next(graded):

@@ -75,7 +75,7 @@ def test_the_improved_estimators_come_near_the_noise_floor_and_the_lasso_does_no
     made = data.terms_regression(0, ordered)
     betas = REFERENCE[fit](made.X_train, made.y_train), REFERENCE["fit_lasso"](made.X_train, made.y_train, 40)
     improved, lasso = (np.square(made.y_test - made.X_test @ beta).mean() for beta in betas)
-    assert improved < 1.4 and lasso > 5
+    assert improved < 1.4 and lasso > 3
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")

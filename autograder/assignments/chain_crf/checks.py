@@ -9,7 +9,7 @@ from autograder.authoring.assignment import KeyJob
 
 SMALL = ("tiny", "one position", "one sequence", "one state")
 ORDINARY = ("ordinary", "equal sizes")
-LARGE = ("far above zero", "far below zero", "far on both sides")
+LARGE = ("far above zero", "far below zero", "far on both sides", "longer, far below zero")
 BIG = ("long", "many states", "large batch")
 ENDS = ("tiny, with start and stop", "with start and stop", "far from zero, with start and stop")
 REPEATED = ("one model for many calls",)
@@ -30,6 +30,13 @@ def families(*arguments: str) -> list[Family]:
         Family("far above zero", short(signs=(1,)), visible=2, hidden=3, extreme=True),
         Family("far below zero", short(signs=(-1,)), visible=2, hidden=3, extreme=True),
         Family("far on both sides", short(signs=(1, -1)), visible=2, hidden=4, extreme=True),
+        Family(
+            "longer, far below zero",
+            chain(T=(30, 36), B=(2, 2), M=(2, 3), signs=(-1,)),
+            visible=1,
+            hidden=1,
+            extreme=True,
+        ),
         Family("long", chain(T=(150, 200), B=(2, 2), M=(3, 5)), visible=1, hidden=1, patience=2),
         Family("many states", chain(T=(3, 5), B=(2, 2), M=(17, 24)), visible=1, hidden=1, patience=2),
         Family("large batch", chain(T=(2, 4), B=(33, 40), M=(2, 3)), visible=1, hidden=1, patience=2),

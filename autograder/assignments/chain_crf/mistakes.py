@@ -59,7 +59,7 @@ POTENTIALS = [
     ),
     Mistake(
         "no-stop",
-        "stop_score is left out. It belongs to the last state, in equations 11, 12 and 17.",
+        "stop_score is left out. It belongs to the last state, where equations 11, 12 and 17 end the chain.",
         *everywhere(STOP, f"0 * {STOP}"),
     ),
     Mistake(
@@ -157,6 +157,7 @@ RECURSION = [
         "last-unary-missing",
         "the last position's unary potential is left out. See equations 10, 12 and 15.",
         *recursions("unary[t] + ", "(t < len(unary) - 1) * unary[t] + "),
+        partition("alpha + stop", "alpha - unary[-1] + stop"),
         score(EMISSION, f"(t < len(unary) - 1) * {EMISSION}"),
     ),
     Mistake(
@@ -359,6 +360,13 @@ DECODING = [
         viterbi("scores.argmax", "scores.argmin"),
     ),
     Mistake(
+        "maximum-starts-at-zero",
+        "a running maximum starts at zero. Scores are logarithms and are often negative. See equations 15 and 17.",
+        viterbi("scores.amax(dim=1)", "scores.amax(dim=1).clamp(min=0)"),
+        viterbi("unary[t] + scores.amax(dim=1)", "(unary[t] + scores.amax(dim=1)).clamp(min=0)"),
+        viterbi("final.amax(dim=1)", "final.amax(dim=1).clamp(min=0)"),
+    ),
+    Mistake(
         "stop-after-choosing",
         "the last state is chosen before stop_score is added. See equation 18.",
         viterbi("final.argmax", "alpha.argmax"),
@@ -435,6 +443,7 @@ GENERAL = [
         partition(INNER, "(scores - scores.max()).exp().sum(1).log() + scores.max()"),
         partition(OUTER, "(alpha + stop).double().exp().sum(1).log()"),
         viterbi("scores.amax(dim=1)", "scores.amax(dim=1).clamp(min=-100)"),
+        viterbi("scores.amax(dim=1)", "scores.amax(dim=1).clamp(min=-10_000)"),
     ),
     Mistake("gradient-cut", None, partition(PAIRWISE, f"{PAIRWISE}.data"), nll("(obs_seq)\n", "(obs_seq).detach()\n")),
     Mistake("gradient-partial", None, partition("unary[0]", "unary[0].detach()"), nll("(log_z -", "(log_z.detach() -")),
@@ -448,6 +457,8 @@ GENERAL = [
     Mistake("wrong-shape", None, partition(OUTER, f"{OUTER}[:, None]"), nll(LOSS, "log_z - score")),
     Mistake("transposed", None, viterbi(PATH, f"{PATH}.T")),
     Mistake("results-swapped", None, viterbi(f"final.amax(dim=1), {PATH}", f"{PATH}, final.amax(dim=1)")),
+    Mistake("imprecise", None, partition(INNER, f"{INNER} + 0.002")),
+    Mistake("truncated", None, viterbi("final.amax(dim=1)", "final.amax(dim=1).long()")),
     Mistake("wrong-sign", None, score("return score + ", "return -score - ")),
     Mistake("off-by-constant", None, partition(OUTER, f"{OUTER} + 1")),
     Mistake("off-by-factor", None, partition(OUTER, f"{OUTER} / 0.693")),

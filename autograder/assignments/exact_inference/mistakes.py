@@ -30,6 +30,9 @@ MISTAKES = [
         "normalised",
         "messages, beliefs or factors are normalised. Question 5 and the docstrings ask for them unnormalised.",
         sum_product(MESSAGE, f"{MESSAGE} / {MESSAGE}.sum()"),
+        sum_product(
+            RESULTS, "return [{key: x / x.sum() for key, x in result.items()} for result in (messages, beliefs)]"
+        ),
         sum_product(RESULTS, "return messages, {node: belief / belief.sum() for node, belief in beliefs.items()}"),
         elimination(SUMMED, f"{SUMMED} / product.sum()"),
     ),

@@ -1,6 +1,7 @@
 """The handout's data, generated from a seed as it describes."""
 
 import io
+import warnings
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -38,8 +39,18 @@ def regression(generator: np.random.Generator, ordered: bool) -> Regression:
     """A data set on which the knowledge of section 2.3 pays, as the handout promises that it will."""
     while True:
         made = any_regression(generator, ordered)
-        if ordered or _active_columns_stand_out(made):
+        if (ordered or _active_columns_stand_out(made)) and _defeats_the_lasso(made):
             return made
+
+
+def _defeats_the_lasso(made: Regression) -> bool:
+    """Whether its test MSE is over twice the higher pass mark, for each of a range of lambdas."""
+    from sklearn.linear_model import lasso_path
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # as a student would get it, converged or not
+        betas = lasso_path(made.X_train, made.y_train, alphas=np.array([160, 40, 10]) / (2 * ROWS))[1]
+    return bool(np.square(betas.T - made.beta).sum(1).min() > 3)
 
 
 def _active_columns_stand_out(made: Regression) -> bool:

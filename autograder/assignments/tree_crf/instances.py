@@ -1,5 +1,7 @@
 """Random trees with the shapes that parse trees have, and the inputs of each function on them."""
 
+from typing import Any
+
 import numpy as np
 from hypothesis import strategies as st
 
@@ -85,10 +87,12 @@ def problems(
         return Instance(
             {"hidden": numbers(nodes, width), "parents": parents}, size | {"H": width}, constructor, weights
         )
-    arguments = {"words": indices(VOCABULARY, nodes - len(set(parents) - {-1})), "parents": parents}
+    arguments: dict[str, Any] = {"words": indices(VOCABULARY, nodes - len(set(parents) - {-1})), "parents": parents}
     weights = _encoder_weights(numbers if tiny else normal_numbers(draw), embedding, width, tiny)
     if name == "Encoder.forward":
-        return Instance(arguments, {"N": nodes, "H": width}, (VOCABULARY, embedding, width), weights)
+        return Instance(
+            arguments, {"N": nodes, "L": len(arguments["words"]), "H": width}, (VOCABULARY, embedding, width), weights
+        )
     weights = {f"encoder.{key}": array for key, array in weights.items()} | linear("output", tags, width)
     labelled = {"labels": indices(tags, nodes)} if name == "Baseline.loss" else {}
     return Instance(arguments | labelled, size | {"H": width}, constructor, weights)

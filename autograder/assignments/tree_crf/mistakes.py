@@ -45,6 +45,14 @@ BASELINE = [
         "nonlinearity-in-encoder",
         "a nonlinearity such as tanh or relu follows combine. Section B.3 has a linear layer alone.",
         *(encoder(COMBINE, f"{COMBINE}.{name}()") for name in ("tanh", "relu", "sigmoid")),
+        encoder(COMBINE, f"{COMBINE}.tanh() if children[1:] else {COMBINE}"),
+    ),
+    Mistake(
+        "no-bias",
+        "a linear layer's bias is left out.",
+        encoder(COMBINE, f"{COMBINE} - self.combine.bias"),
+        potentials("(hidden)", "(hidden) - self.unary_layer.bias"),
+        potentials("unary, pairwise", "unary, pairwise - self.pairwise_layer.bias.view(self.tag_size, -1)"),
     ),
     Mistake(
         "descendants-for-children",
@@ -518,6 +526,7 @@ GENERAL = [
         None,
         accuracy("correct.mean(), correct[leaves].mean()", "correct[leaves].mean(), correct.mean()"),
     ),
+    Mistake("first-entry-wrong", None, bp("reversed(edges)", "reversed(edges[1:])")),
     Mistake("normalised", None, bp(UP, f"{UP} - inside[node].max()")),
     Mistake(
         "not-in-log-space",
