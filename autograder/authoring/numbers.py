@@ -30,10 +30,15 @@ def normal_numbers(draw: st.DrawFn, scale: float = 1.0) -> Numbers:
     return lambda *shape: generator.normal(0, scale, shape).astype(np.float32)
 
 
-def whole_numbers(draw: st.DrawFn, largest: int = 2) -> Numbers:
-    """The same for small whole numbers, which a student can follow by hand and Hypothesis can shrink."""
-    element = st.integers(-largest, largest)
-    return lambda *shape: np.array([draw(element) for _ in range(math.prod(shape))], np.float32).reshape(shape)
+def whole_numbers(draw: st.DrawFn) -> Numbers:
+    """The same for whole numbers from -2 to 2, which a student can follow by hand and Hypothesis can shrink."""
+
+    def numbers(*shape: int) -> np.ndarray:
+        # One string is one choice to Hypothesis, and shrinks many times faster than a number for each entry.
+        digits = draw(st.text("01234", min_size=math.prod(shape), max_size=math.prod(shape)))
+        return np.array([(0, 1, -1, 2, -2)[int(digit)] for digit in digits], np.float32).reshape(shape)
+
+    return numbers
 
 
 def offsets(generator: np.random.Generator, signs: tuple[int, ...], *shape: int) -> np.ndarray:

@@ -4,19 +4,13 @@ import contextlib
 import os
 import sys
 from collections.abc import Callable
-from pathlib import Path
 
-import platformdirs
-
+from autograder.building.cache_folder import cache_folder
 from autograder.building.source import Source
 from autograder.cases.suite import Suite, read_suite
 from autograder.errors import GraderFault
 
 MOST_FILES_KEPT = 40
-
-
-def cache_folder() -> Path:
-    return Path(os.environ.get("PGMGRADE_CACHE") or platformdirs.user_cache_path("pgmgrade"))
 
 
 def visible_suite(source: Source) -> Suite:
@@ -25,7 +19,7 @@ def visible_suite(source: Source) -> Suite:
     def build() -> Suite:
         from autograder.building.suites import build_visible
 
-        print(f"Building the cases of {source.name}. Later runs reuse them.", file=sys.stderr)
+        print(f"Building the cases of {source.name}. This takes some seconds, and only once.", file=sys.stderr)
         return build_visible(source)
 
     return _cached(f"{source.fingerprint()}-visible", build)
@@ -46,9 +40,10 @@ def _cached(key: str, build: Callable[[], Suite]) -> Suite:
     path = cache_folder() / f"cases-{key}.gz"
     with contextlib.suppress(GraderFault):
         return read_suite(path)
+    with contextlib.suppress(OSError):
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     suite = build()
     with contextlib.suppress(OSError):  # a read-only home only makes the next run slower
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         partial = path.with_suffix(f".{os.getpid()}")
         partial.touch(mode=0o600)
         partial.write_bytes(suite.to_bytes())

@@ -8,9 +8,11 @@ from unittest import mock
 
 import numpy as np
 from hypothesis import HealthCheck, Phase, Verbosity, given, seed, settings
+from hypothesis.configuration import set_hypothesis_home_dir
 from hypothesis.internal.conjecture import providers
 from hypothesis.strategies import SearchStrategy
 
+from autograder.building.cache_folder import cache_folder
 from autograder.cases import codec
 from autograder.cases.calls import Instance
 
@@ -86,6 +88,7 @@ def _run(test: Callable[[Instance], None], instances: Any, number: int, examples
     def run(instance: Instance) -> None:
         test(instance)
 
+    set_hypothesis_home_dir(cache_folder() / "hypothesis")  # and not the working folder
     # Hypothesis mixes in literals from whichever local modules are imported. Without those, a seed fixes the draws.
     with mock.patch.object(providers.HypothesisProvider, "_maybe_draw_constant", lambda *_, **__: None, create=True):
         run()

@@ -44,10 +44,10 @@ class Oracle:
         """The expectations for everything but gradients."""
         return self._expectations(instance, self._run(Request(instance, {})))
 
-    def encoded_case(self, instance: Instance) -> tuple[bytes, bytes]:
+    def encoded_case(self, instance: Instance, with_gradients: bool) -> tuple[bytes, bytes]:
         """What the student's process is sent, and what it must send back."""
         expected, upstream = self.values(instance), {}
-        if self.target.differentiable:
+        if self.target.differentiable and with_gradients:
             generator = np.random.default_rng(stable_seed(codec.encode(instance)))
             closes = {name: close for name in self.target.outputs if isinstance(close := expected[name], Close)}
             upstream = {name: _upstream(close, generator) for name, close in closes.items()}

@@ -8,32 +8,31 @@ from __future__ import annotations
 
 import contextlib
 import warnings
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from types import ModuleType, SimpleNamespace
-from typing import Any
 
 import numpy as np
 
 from autograder.authoring import Function
 from autograder.building import solutions
-from autograder.building.drawing import draw, minimal, simplicity, stable_seed
+from autograder.building.drawing import draw, simplicity, stable_seed
 from autograder.building.expecting import Oracle, precise_torch
+from autograder.building.signatures import Drawn, minimal_examples, signature
 from autograder.building.source import Source
 from autograder.building.templates import answers_text, blank_files
 from autograder.cases import codec
 from autograder.cases.calls import OVERWRITTEN, Instance, Target
-from autograder.cases.expectations import as_numbers, is_finite
-from autograder.cases.suite import ANSWERS_FILE, Case, Check, Kind, Limits, Part, Signature, Suite, output_of
+from autograder.cases.suite import ANSWERS_FILE, Case, Check, Kind, Limits, Part, Suite
 from autograder.errors import UsageError
 from autograder.locations import REFERENCE, built_in_names
+from autograder.pool import CAN_FORK, available_cores, in_parallel
 from autograder.worker.calling import Caller
 
 SECONDS_FOR_ALL_FUNCTIONS = 200  # twice this, on half a CPU, leaves room in ten minutes
 MOST_SECONDS_PER_FUNCTION = 40
-MOST_NUMBERS_IN_A_SIGNATURE = 500
-
-Drawn = list[tuple[str, Instance]]  # each with the name of its family
+CASES_PER_GRADIENT = 3
 
 
 @contextlib.contextmanager
@@ -52,12 +51,9 @@ def build_visible(source: Source, earlier: Suite | None = None) -> Suite:
     assignment = source.assignment
     wrong = list(solutions.wrong_solutions(source))
     templates = blank_files(source.files)
-    with reference_of(source) as modules, contextlib.ExitStack() as stack:
-        variants = [(variant, _import_only(variant.files)) for variant in wrong if variant.mistake.hint]
-        stack.enter_context(np.errstate(all="ignore"))
-        stack.enter_context(warnings.catch_warnings())
+    with reference_of(source) as modules, np.errstate(all="ignore"), warnings.catch_warnings():
         warnings.simplefilter("ignore")  # mistakes overflow, and fail to converge
-        parts = [_visible_part(source, function, modules, variants, earlier) for function in assignment.functions]
+        parts = _for_each_function(source, lambda function: _visible_part(source, function, modules, wrong, earlier))
         questions = assignment.questions(namespace(modules), source.settings.data_seed) if assignment.questions else []
     if questions:
         templates[ANSWERS_FILE] = answers_text(assignment.questions_preface, questions)
@@ -78,14 +74,26 @@ def build_visible(source: Source, earlier: Suite | None = None) -> Suite:
 
 
 def add_hidden(source: Source, suite: Suite, seed: int, earlier: Suite | None = None) -> Suite:
-    parts = []
+    parts = {part.target.name: part for part in suite.parts}
+
+    def with_hidden(function: Function) -> Part:
+        part = parts[function.name]
+        taken = {codec.encode(case.instance) for case in part.cases}
+        drawn = _draw(function, stable_seed("hidden", seed), taken, _kept(earlier, function, visible=False))
+        oracle = Oracle(function, part.target, modules[part.target.file])
+        return replace(part, cases=part.cases + _cases(oracle, drawn, first=len(part.cases) + 1))
+
     with reference_of(source) as modules:
-        for function, part in zip(source.assignment.functions, suite.parts):
-            taken = {codec.encode(case.instance) for case in part.cases}
-            drawn = _draw(function, stable_seed("hidden", seed), taken, _kept(earlier, function, visible=False))
-            oracle = Oracle(function, part.target, modules[part.target.file])
-            parts.append(replace(part, cases=part.cases + _cases(oracle, drawn, first=len(part.cases) + 1)))
-    return replace(suite, parts=parts)
+        return replace(suite, parts=_for_each_function(source, with_hidden))
+
+
+def _for_each_function(source: Source, build: Callable[[Function], Part]) -> list[Part]:
+    functions = source.assignment.functions
+    cores = min(available_cores(), len(functions))
+    if not CAN_FORK or cores < 2:  # strategies cannot be pickled
+        return list(map(build, functions))
+    parts = dict(in_parallel(lambda index: (index, build(functions[index])), range(len(functions)), cores))
+    return [parts[index] for index in range(len(functions))]
 
 
 def _import_only(files: solutions.Files) -> dict[str, ModuleType]:
@@ -103,7 +111,7 @@ def _visible_part(
     source: Source,
     function: Function,
     modules: dict[str, ModuleType],
-    variants: list[tuple[solutions.WrongSolution, dict[str, ModuleType]]],
+    wrong: list[solutions.WrongSolution],
     earlier: Suite | None,
 ) -> Part:
     target = Target(
@@ -117,28 +125,19 @@ def _visible_part(
     )
     oracle = Oracle(function, target, modules[target.file])
     callers = [
-        (variant, Caller(loaded[target.file], target, double=True))
-        for variant, loaded in variants
-        if variant.function in (function.name, *function.calls)
+        (variant, Caller(_import_only(variant.files)[target.file], target, double=True))
+        for variant in wrong
+        if variant.mistake.hint and variant.function in (function.name, *function.calls)
     ]
     taken: set[bytes] = set()
     kept = _kept(earlier, function, visible=True)
     drawn = _draw(function, None, taken, kept)
     if not kept:
         own = [caller for variant, caller in callers if variant.function == function.name]
-        drawn += _minimal_examples(oracle, own, drawn, taken)
+        drawn += minimal_examples(oracle, own, drawn, taken)
     cases = _cases(oracle, drawn, first=1)
-    # Mistakes are many, so they are spared the slow cases, and a callee's are run on just the first of each family.
-    quick = [case for case in cases if case.family in {f.name for f in function.families if f.patience < 2}]
-    firsts = [case for place, case in enumerate(quick) if [c.family for c in quick[:place]].count(case.family) < 2]
     signatures = [
-        Signature(
-            variant.mistake.id,
-            variant.mistake.hint or "",
-            _label(source, variant.function),
-            _outputs(caller, quick if variant.function == function.name else firsts),
-        )
-        for variant, caller in callers
+        signature(variant, caller, _label(source, variant.function), function, cases) for variant, caller in callers
     ]
     kinds = [Kind(f.name, f.patience, f.one_model, f.extreme, f.ties or f.tiny) for f in function.families]
     checks = [_completed(check, function, cases) for check in function.checks]
@@ -167,10 +166,13 @@ def _draw(function: Function, secret: int | None, taken: set[bytes], kept: dict[
 def _cases(oracle: Oracle, drawn: Drawn, first: int) -> list[Case]:
     tiny = {family.name for family in oracle.function.families if family.tiny}
     ordered = sorted(drawn, key=lambda entry: (entry[0] not in tiny, simplicity(entry[1])))
-    return [
-        Case(number, family, first == 1, instance.size, *oracle.encoded_case(instance), instance.withheld)
-        for number, (family, instance) in enumerate(ordered, first)
-    ]
+    cases, seen = [], Counter[str]()
+    for number, (family, instance) in enumerate(ordered, first):
+        seen[family] += 1
+        # A backward pass doubles the cost of a call, and a wrong gradient is wrong on nearly all of a family.
+        encoded = oracle.encoded_case(instance, with_gradients=seen[family] % CASES_PER_GRADIENT == 1)
+        cases.append(Case(number, family, first == 1, instance.size, *encoded, instance.withheld))
+    return cases
 
 
 def _completed(check: Check, function: Function, cases: list[Case]) -> Check:
@@ -190,56 +192,3 @@ def _completed(check: Check, function: Function, cases: list[Case]) -> Check:
             f'The check "{check.title}" of {function.name} names "{unknown[0]}", which has no visible case.'
         )
     return check
-
-
-def _run_wrongly(caller: Caller, instance: Instance) -> dict[str, Any]:
-    try:
-        return caller.values(instance)
-    except Exception:  # a mistake may well raise on some instances
-        return {}
-
-
-def _wrong_outputs(outputs: dict[str, Any], expected: dict[str, Any], target: Target) -> set[str]:
-    return {
-        name
-        for facet, expectation in expected.items()
-        if (name := output_of(facet)) in target.outputs and name in outputs and not expectation.accepts(outputs[name])
-    }
-
-
-def _minimal_examples(oracle: Oracle, callers: list[Caller], drawn: Drawn, taken: set[bytes]) -> Drawn:
-    """For each mistake a minimal instance that exposes it, unless one as small was found for another."""
-    known: dict[bytes, dict[str, Any]] = {}
-    examples: Drawn = []
-
-    for caller in callers:
-
-        def exposes(instance: Instance, caller: Caller = caller) -> bool:
-            key = codec.encode(instance)
-            known[key] = known.get(key) or oracle.values(instance)
-            return bool(_wrong_outputs(_run_wrongly(caller, instance), known[key], oracle.target))
-
-        for family in (family for family in oracle.function.families if family.tiny):
-            showing = [i for name, i in drawn + examples if name == family.name and exposes(i)]
-            if not showing:
-                continue
-            least = min(simplicity(instance)[0] for instance in showing)
-            if not any(simplicity(i)[0] == least and exposes(i) for name, i in examples if name == family.name):
-                example = minimal(family.instances, exposes)
-                if example and codec.encode(example) not in taken:
-                    taken.add(codec.encode(example))
-                    examples.append((family.name, example))
-            break
-    return examples
-
-
-def _outputs(caller: Caller, cases: list[Case]) -> bytes:
-    stored: dict[str, dict[int, tuple[bool, Any]]] = {name: {} for name in caller.target.outputs}
-    for case in cases:
-        outputs = _run_wrongly(caller, case.instance)
-        wrong = _wrong_outputs(outputs, case.expected, caller.target)
-        for name in stored.keys() & outputs.keys():
-            numbers = as_numbers(outputs[name])
-            is_telling = is_finite(outputs[name]) and (numbers is None or numbers.size <= MOST_NUMBERS_IN_A_SIGNATURE)
-            stored[name][case.number] = (name in wrong, outputs[name] if is_telling else None)
-    return codec.encode(stored)

@@ -16,7 +16,7 @@ from autograder.cases.suite import ANSWERS_FILE, Suite, output_of
 from autograder.grading.grader import grade
 from autograder.grading.trial import Trial
 from autograder.reports.report import Report
-from autograder.sandbox.launchers import Launcher
+from autograder.sandbox.launchers import LauncherOnDemand
 from autograder.uploads.choosing import Submission
 
 TELLING_LINE = 30  # characters; a shorter line of a solution may occur anywhere by chance
@@ -55,13 +55,13 @@ def probes(source: Source, suites: dict[int, Suite]) -> Iterator[Probe]:
         yield Probe(name, wrong.files, first, mistake=wrong.mistake.id, function=wrong.function)
 
 
-def try_probe(suites: dict[int, Suite], probe: Probe, launcher: Launcher) -> Outcome:
+def try_probe(suites: dict[int, Suite], launchers: LauncherOnDemand, probe: Probe) -> Outcome:
     suite, outcome = suites[probe.seed], Outcome(probe)
     if probe.mistake:
         parts = [part for part in suite.public().parts if part.target.name == probe.function]
         suite = replace(suite, parts=parts, questions=[])
     submission = Submission({file: text.encode() for file, text in probe.files.items()})
-    report = grade(suite, submission, launcher, lambda _, trial: outcome.strains.update(_strains(trial)))
+    report = grade(suite, submission, launchers.get(), lambda _, trial: outcome.strains.update(_strains(trial)))
     outcome.problem = _problem(probe, report)
     return outcome
 

@@ -16,7 +16,7 @@ from autograder.grading.grader import grade
 from autograder.locations import PACKAGE
 from autograder.reports.report import fault_report
 from autograder.reports.results import write_atomically, write_results
-from autograder.sandbox.launchers import Launcher
+from autograder.sandbox.launchers import LauncherOnDemand
 from autograder.uploads.choosing import open_submission
 
 FORMAT_VERSION = 1
@@ -63,23 +63,23 @@ class RegradeFolder:
 
 
 class Regrader:
-    def __init__(self, suite: Suite, location: Location, folder: RegradeFolder) -> None:
-        self.suite, self.location, self.folder = suite, location, folder
+    def __init__(self, suite: Suite, location: Location, folder: RegradeFolder, launchers: LauncherOnDemand) -> None:
+        self.suite, self.location, self.folder, self.launchers = suite, location, folder, launchers
         engine = [path.read_bytes() for path in sorted(PACKAGE.glob("*/*.py"))]
         self.grader_stamp = hashlib.sha256(codec.encode([suite, engine])).digest()
 
-    def __call__(self, name: str, launcher: Launcher) -> str:
+    def __call__(self, name: str) -> str:
         """Grade one submission, unless this grader has graded these very files into this folder."""
         stamp = None
         try:
             submission = open_submission(self.location.of(name), self.suite)
-            inputs = [self.grader_stamp, submission.files, submission.notes, bool(launcher.confinement)]
+            inputs = [self.grader_stamp, submission.files, submission.notes, self.launchers.secrets is None]
             stamp = hashlib.sha256(codec.encode(inputs)).hexdigest()
             with contextlib.suppress(OSError, UsageError, KeyError):
                 earlier = self.folder.results_of(name)["extra_data"]
                 if earlier["stamp"] == stamp and not earlier["grader_fault"]:
                     return name
-            report = grade(self.suite, submission, launcher)
+            report = grade(self.suite, submission, self.launchers.get())
         except NoIsolation:
             raise
         except Exception as error:  # one submission never stops the batch

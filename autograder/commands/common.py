@@ -39,7 +39,7 @@ def secrets(assignment: str, trust: bool, *more: Path) -> list[Path] | None:
         return None
     if is_bundle(assignment):
         return [Path(assignment), *more]
-    from autograder.building.cache import cache_folder
+    from autograder.building.cache_folder import cache_folder
 
     return [cache_folder(), *[Path(assignment)] * (assignment not in built_in_names()), *more]
 

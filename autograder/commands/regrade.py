@@ -14,8 +14,9 @@ from autograder.classroom.roster import read_class
 from autograder.classroom.summary import Summary
 from autograder.commands.common import existing, say, secrets, suite_to_grade_with
 from autograder.errors import UsageError
-from autograder.grading.pool import available_cores, in_parallel
+from autograder.pool import available_cores, in_parallel
 from autograder.reports.terminal import console, progress_options
+from autograder.sandbox.launchers import LauncherOnDemand
 
 MOST_CHANGES_PRINTED = 20
 
@@ -38,7 +39,9 @@ def run(arguments: Namespace) -> None:
     hidden = secrets(arguments.assignment, arguments.trust, arguments.students, out, *[against] * bool(against))
     finished: set[str] = set()
     try:
-        results = in_parallel(Regrader(suite, roster.location, folder), roster.names, processes, hidden)
+        results = in_parallel(
+            Regrader(suite, roster.location, folder, LauncherOnDemand(hidden)), roster.names, processes
+        )
         for name in track(results, "Grading", len(roster.names), **progress_options()):
             finished.add(name)
     except KeyboardInterrupt:

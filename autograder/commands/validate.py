@@ -12,9 +12,10 @@ from autograder.building.cache import full_suite, visible_suite
 from autograder.building.source import Source, built_in, find_source
 from autograder.building.validation import Outcome, probes, static_problems, try_probe
 from autograder.errors import UsageError
-from autograder.grading.pool import available_cores, in_parallel
 from autograder.locations import built_in_names
+from autograder.pool import available_cores, in_parallel
 from autograder.reports.terminal import console, progress_options
+from autograder.sandbox.launchers import LauncherOnDemand
 
 
 def run(arguments: Namespace) -> None:
@@ -35,7 +36,7 @@ def run(arguments: Namespace) -> None:
 def _validate(source: Source, seeds: int) -> list[str]:
     suites = {seed: full_suite(source, seed) for seed in range(seeds)}
     planned = list(probes(source, suites))
-    results = in_parallel(functools.partial(try_probe, suites), planned, available_cores(), secrets=None)
+    results = in_parallel(functools.partial(try_probe, suites, LauncherOnDemand(None)), planned, available_cores())
     outcomes = list(track(results, source.name, len(planned), **progress_options()))
 
     right = len({outcome.probe.name for outcome in outcomes if outcome.probe.is_right})

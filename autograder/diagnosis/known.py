@@ -50,7 +50,7 @@ def fits(trial: Trial, signature: Signature, output: str, evidence: list[Case]) 
     for case in evidence:
         is_wrong, value = signature.outputs.get(output, {}).get(case.number, (False, None))
         expectation, kind = case.expected[output], trial.kinds[case.family]
-        if value is None or (kind.ties and isinstance(expectation, Walks)):
+        if value is None or ((kind.ties or kind.extreme) and isinstance(expectation, Walks)):  # rounding picks these
             continue
         possible += is_wrong
         actual = trial.replies[case.number].outputs.get(output)

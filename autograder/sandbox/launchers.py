@@ -132,6 +132,19 @@ def new_launcher(secrets: list[Path] | None) -> Launcher:
     return Launcher()
 
 
+class LauncherOnDemand:
+    """A launcher for each process of a pool, started at its first job and replaced if its server has died."""
+
+    def __init__(self, secrets: list[Path] | None) -> None:
+        self.secrets = secrets
+        self.launcher: Launcher | None = None
+
+    def get(self) -> Launcher:
+        if not (self.launcher and self.launcher.is_alive()):
+            self.launcher = new_launcher(self.secrets)
+        return self.launcher
+
+
 def _python(call: str, **options: Any) -> subprocess.Popen[bytes]:
     """Run a function of autograder.worker.main, with only the libraries left on the path."""
     code = (

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import psutil
 
-TICK = 0.02
+TICK = 0.04
 MOST_BYTES_WRITTEN = 64 << 20
 MOST_FILES_WRITTEN = 500
 
@@ -79,7 +79,7 @@ class Watchdog:
                     timed, began = step, seconds
                 elif seconds == before[1] and allowed < float("inf") and self._is_idle():
                     self.asleep += now - before[0]
-                before = now, self.seconds()
+                before = now, self.cpu + self.asleep
                 if seconds - began > allowed:
                     self.verdict = "timeout"
                 elif seconds > self.last_second:
@@ -88,7 +88,7 @@ class Watchdog:
                     self.verdict = "deadline"
                 elif self._memory() > self.most_memory:
                     self.verdict = "memory"
-                elif tick % 5 == 0 and self._wrote_too_much():
+                elif tick % 3 == 0 and self._wrote_too_much():
                     self.verdict = "disk"
                 if self.verdict:
                     self.process.kill()

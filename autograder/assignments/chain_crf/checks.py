@@ -19,13 +19,16 @@ def families(*arguments: str) -> list[Family]:
     """T B M^2 stays under 10,000, so that a solution in scalar loops has time and memory to spare."""
     chain = partial(chains, arguments)
     tiny = partial(chain, T=(1, 3), B=(1, 2), M=(2, 3), tiny=True)
-    short = partial(chain, T=(3, 6))
+    short = partial(chain, T=(3, 5))
+    # From words, each position costs two steps of an LSTM, and tests nothing that the other functions' do not.
+    longest, usual = ((40, 50), (2, 5)) if "obs_seq" in arguments else ((150, 200), (2, 8))
+    chain = partial(chain, T=usual)
     return [
-        Family("tiny", tiny(), visible=8, hidden=10, tiny=True),
+        Family("tiny", tiny(), visible=6, hidden=7, tiny=True),
         Family("one position", chain(T=(1, 1)), visible=2, hidden=3),
         Family("one sequence", chain(B=(1, 1)), visible=3, hidden=3),
         Family("one state", chain(M=(1, 1)), visible=2, hidden=2),
-        Family("ordinary", chain(), visible=9, hidden=16),
+        Family("ordinary", chain(), visible=9, hidden=13),
         Family("equal sizes", chain(M=(2, 4), square=True), visible=3, hidden=4),
         Family("far above zero", short(signs=(1,)), visible=2, hidden=3, extreme=True),
         Family("far below zero", short(signs=(-1,)), visible=2, hidden=3, extreme=True),
@@ -37,11 +40,11 @@ def families(*arguments: str) -> list[Family]:
             hidden=1,
             extreme=True,
         ),
-        Family("long", chain(T=(150, 200), B=(2, 2), M=(3, 5)), visible=1, hidden=1, patience=2),
+        Family("long", chain(T=longest, B=(2, 2), M=(3, 5)), visible=1, hidden=1, patience=2),
         Family("many states", chain(T=(3, 5), B=(2, 2), M=(17, 24)), visible=1, hidden=1, patience=2),
         Family("large batch", chain(T=(2, 4), B=(33, 40), M=(2, 3)), visible=1, hidden=1, patience=2),
-        Family("tiny, with start and stop", tiny(ends=True), visible=5, hidden=5, tiny=True),
-        Family("with start and stop", chain(T=(1, 6), B=(1, 4), ends=True), visible=7, hidden=8),
+        Family("tiny, with start and stop", tiny(ends=True), visible=4, hidden=4, tiny=True),
+        Family("with start and stop", chain(T=(1, 6), B=(1, 4), ends=True), visible=6, hidden=7),
         Family(
             "far from zero, with start and stop", short(ends=True, signs=(1, -1)), visible=1, hidden=2, extreme=True
         ),
