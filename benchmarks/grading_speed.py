@@ -10,22 +10,12 @@ import argparse
 import itertools
 import os
 import statistics
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 from classes import right_solutions, write, write_class, wrong_solutions
-
-PGMGRADE = [sys.executable, "-m", "autograder"]
-
-
-def seconds(*command, cores=None):
-    pin = (lambda: os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:cores])) if cores else None
-    start = time.perf_counter()
-    subprocess.run(list(map(str, command)), check=True, capture_output=True, preexec_fn=pin)
-    return time.perf_counter() - start
+from measuring import PGMGRADE, seconds
 
 
 def main():

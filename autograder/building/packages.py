@@ -12,7 +12,7 @@ from autograder.locations import PACKAGE, PROJECT
 
 _ENGINE = """
     __init__.py errors.py locations.py entry/__init__.py reports/__init__.py reports/report.py
-    cases/*.py diagnosis/*.py grading/*.py sandbox/*.py uploads/*.py worker/*.py
+    cases/*.py grading/**/*.py sandbox/*.py uploads/*.py worker/*.py
 """
 _ONLY_IN_BUNDLES = "entry/gradescope.py entry/attempts.py reports/results.py"
 _ONLY_IN_KITS = "entry/selfcheck.py reports/terminal.py"

@@ -65,7 +65,7 @@ class RegradeFolder:
 class Regrader:
     def __init__(self, suite: Suite, location: Location, folder: RegradeFolder, launchers: LauncherOnDemand) -> None:
         self.suite, self.location, self.folder, self.launchers = suite, location, folder, launchers
-        engine = [path.read_bytes() for path in sorted(PACKAGE.glob("*/*.py"))]
+        engine = [path.read_bytes() for path in sorted(PACKAGE.rglob("*.py"))]
         self.grader_stamp = hashlib.sha256(codec.encode([suite, engine])).digest()
 
     def __call__(self, name: str) -> str:

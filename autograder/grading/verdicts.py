@@ -4,10 +4,10 @@ import numpy as np
 
 from autograder.cases.display import printable
 from autograder.cases.suite import Case, Check, Suite
-from autograder.diagnosis.callees import broken_callees
-from autograder.diagnosis.diagnose import Diagnostician
-from autograder.diagnosis.fingerprint import fingerprint
 from autograder.grading import wording
+from autograder.grading.diagnosis.callees import broken_callees
+from autograder.grading.diagnosis.diagnose import Diagnostician
+from autograder.grading.diagnosis.fingerprint import fingerprint
 from autograder.grading.trial import Trial
 from autograder.reports.report import Report, Verdict
 from autograder.sandbox.replies import Failure

@@ -51,7 +51,7 @@ def print_report(report: Report, in_full: bool, more: Callable[[Verdict], str] =
         verdicts = list(group)
         failed = [verdict for verdict in verdicts if not verdict.passed]
         remarks = {_remark(verdict) for verdict in failed if not verdict.is_echo} or set(map(_remark, failed[:1]))
-        is_uniform = not failed or (len(failed) == len(verdicts) and len(remarks) == 1)
+        is_uniform = not failed or (len(remarks) == 1 and 2 * len(failed) > len(verdicts))
         if len(verdicts) == 1:
             table.add_row(*_row(verdicts[0].name, verdicts, _remark(verdicts[0])))
             continue

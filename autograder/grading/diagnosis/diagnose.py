@@ -6,8 +6,8 @@ import numpy as np
 
 from autograder.cases.calls import GRADIENT_OF, OVERWRITTEN
 from autograder.cases.suite import Case, output_of
-from autograder.diagnosis import conduct, known, near_misses, patterns
-from autograder.diagnosis.finding import Finding
+from autograder.grading.diagnosis import conduct, known, near_misses, patterns
+from autograder.grading.diagnosis.finding import Finding
 from autograder.grading.trial import Trial
 
 

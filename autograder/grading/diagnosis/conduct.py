@@ -5,7 +5,7 @@ import numpy as np
 from autograder.cases.calls import BACKWARD, GRADIENT_OF, OVERWRITTEN
 from autograder.cases.expectations import as_numbers
 from autograder.cases.suite import Case
-from autograder.diagnosis.finding import Finding
+from autograder.grading.diagnosis.finding import Finding
 from autograder.grading.trial import Trial, wrong_facets
 
 
@@ -52,10 +52,13 @@ def gradient(trial: Trial, case: Case) -> Finding:
     facets = [facet for facet in case.expected if facet.startswith(GRADIENT_OF)]
     family = [other for other in trial.evidence() if other.family == case.family]
     wrong = [facet for facet in facets if any(facet in trial.wrong[other.number] for other in family)]
-    found = {facet: [as_numbers(trial.replies[c.number].outputs.get(facet)) for c in family] for facet in wrong}
-    arrays = {facet: [array for array in found[facet] if array is not None] for facet in wrong}
-    cut = [facet for facet in wrong if not any(array.any() for array in arrays[facet])]
-    broken = [facet for facet in wrong if not all(np.isfinite(array).all() for array in arrays[facet])]
+
+    def arrays(facet: str, cases: list[Case]) -> list[np.ndarray]:
+        found = (as_numbers(trial.replies[other.number].outputs.get(facet)) for other in cases)
+        return [array for array in found if array is not None]
+
+    cut = [facet for facet in wrong if not any(array.any() for array in arrays(facet, trial.evidence()))]
+    broken = [facet for facet in wrong if not all(np.isfinite(array).all() for array in arrays(facet, family))]
     names = ", ".join(facet.removeprefix(GRADIENT_OF) for facet in broken or cut or wrong)
     causes = ".detach(), .data, .item(), NumPy, no_grad, or torch.tensor(...) around tensors"
     if broken:

@@ -9,7 +9,7 @@ import numpy as np
 from autograder.cases.display import describe, printable
 from autograder.cases.expectations import Close, as_numbers, shaped
 from autograder.cases.suite import Case
-from autograder.diagnosis.finding import Finding
+from autograder.grading.diagnosis.finding import Finding
 from autograder.grading.trial import Trial
 
 Repair = Callable[[np.ndarray, Case], Any]

@@ -4,7 +4,7 @@ import numpy as np
 
 from autograder.cases.expectations import Close, Walks, is_finite, shaped
 from autograder.cases.suite import Case
-from autograder.diagnosis.finding import Finding
+from autograder.grading.diagnosis.finding import Finding
 from autograder.grading.trial import Trial
 
 LEAST_EVIDENCE = 4  # failing cases with something in common

@@ -1,0 +1,60 @@
+"""The time and memory of the worst submissions, on half a CPU: one core, shared with a busy loop.
+
+python benchmarks/worst_cases.py [WORD ...]     # only the rows with one of these words
+"""
+
+import json
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from classes import write
+from measuring import PGMGRADE, on_cores, seconds, seconds_and_megabytes
+
+from autograder.building.solutions import in_style
+from autograder.building.source import find_source
+from autograder.building.templates import blank_files
+
+LIBRARIES = "import matplotlib.pyplot, nltk, scipy.special, sklearn.metrics\n"
+BODIES = {
+    "Every function hangs": "while True: pass",
+    "Every call takes 4 s": "t = __import__('time').process_time; s = t()\n{indent}while t() < s + 4: pass",
+    "Every function hoards memory, all libraries imported": "x = [torch.ones(10**6) for _ in range(10**6)]",
+}
+
+
+def submissions(assignment):
+    source = find_source(assignment)
+    blank = blank_files(source.files)
+    yield "The slowest right style", in_style(blank, source.styles["scalar_loops"])
+    for name, body in BODIES.items():
+        files = {}
+        for file, text in blank.items():
+            lines = [line.partition("raise NotImplementedError") for line in text.splitlines()]
+            code = "\n".join(indent + body.format(indent=indent) if stub else indent for indent, stub, _ in lines)
+            files[file] = LIBRARIES * ("libraries" in name) + code + "\n"
+        yield name, files
+
+
+def main(folder):
+    print("| Submission | Assignment | Score | Seconds | Peak MB |\n|---|---|---|---|---|")
+    for assignment in ("chain-crf", "tree-crf"):
+        seconds(*PGMGRADE, "bundle", assignment, "--out", folder / "bundle.zip")
+        for number, (name, files) in enumerate(submissions(assignment)):
+            if sys.argv[1:] and not any(word in name for word in sys.argv[1:]):
+                continue
+            upload, results = write(folder / f"{assignment}{number}", files), folder / "results.json"
+            with subprocess.Popen([sys.executable, "-c", "while True: pass"], preexec_fn=on_cores(1)) as rival:
+                try:
+                    command = [*PGMGRADE, "grade", folder / "bundle.zip", upload, "--results", results]
+                    time, memory = seconds_and_megabytes(*command, cores=1)
+                finally:
+                    rival.kill()
+            score = json.loads(results.read_text())["score"]
+            print(f"| {name} | {assignment} | {score:g} | {time:.0f} | {memory} |", flush=True)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as name:
+        main(Path(name))
