@@ -14,6 +14,7 @@ import numpy as np
 
 _LENGTH_BYTES = 4
 _DTYPES = {name: np.dtype(name) for name in ("<f8", "<f4", "<i8", "|b1")}
+_MOST_EMPTY_ROWS = 10_000  # they take no bytes here, but do as soon as the array becomes a list
 _CONTAINERS = {"tuple": tuple, "set": frozenset, "dict": dict}
 
 
@@ -68,6 +69,8 @@ def decode(data: bytes, classes: Iterable[type] = ()) -> Any:
         ((kind, content),) = outline.items()
         if kind == "array":
             dtype, shape = _DTYPES[content[0]], [int(side) for side in content[1][:32]]
+            if math.prod(max(1, side) for side in shape) > len(data) + _MOST_EMPTY_ROWS:
+                raise ValueError("an empty array has a huge axis")
             return np.frombuffer(take(math.prod(shape) * dtype.itemsize), dtype).reshape(shape)
         if kind == "bytes":
             return take(content)

@@ -68,7 +68,7 @@ class Numbers(Form):
             return math.isclose(typed, right, rel_tol=1e-9, abs_tol=1e-12)
         unit = 10.0 ** (math.floor(math.log10(abs(right))) + 1 - self.digits)
         # A little over half a unit, for a true value that another solver would round the other way.
-        return abs(typed - right) <= 0.55 * unit or round(typed / unit) == round(right / unit)
+        return abs(typed - right) <= 0.55 * unit or round(typed / unit, 0) == round(right / unit, 0)
 
     def write(self, answer: list[Any]) -> str:
         digits = (self.digits or 8) + 1  # no more, since the last ones vary with the solver

@@ -1,6 +1,8 @@
 """Find the submissions in an export or a folder, zipped or not."""
 
+import re
 import zipfile
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -62,16 +64,9 @@ def read_class(path: Path, skip: list[Path]) -> Roster:
             (e for e in entries if not (isinstance(e, Path) and e.resolve() in skipped)), key=lambda e: e.name
         )
 
-    folder: Any = path if path.is_dir() else zipfile.Path(path)
-    location, entries = Location(path, ""), listing(folder)
-    exports = [entry for entry in entries if entry.name.endswith("_export") and entry.is_dir()]
-    if len(exports) > 1:
-        raise UsageError(f"{path} holds {len(exports)} exports. Name one of them.")
-    for inner in exports or entries * (len(entries) == 1):
-        is_wrapper = inner.is_dir() and not path.is_dir() and not any(e.name.endswith(".py") for e in listing(inner))
-        if exports or is_wrapper or (inner / METADATA_FILE).is_file():
-            location.root, folder, entries = f"{inner.name}/", inner, listing(inner)
-
+    top: Any = path if path.is_dir() else zipfile.Path(path)
+    root, folder = _root(top, listing, path)
+    location, entries = Location(path, root), listing(folder)
     roster = Roster(location, {}, {}, [])
     folders = {entry.name for entry in entries if entry.is_dir()}
     for entry in entries:
@@ -90,3 +85,34 @@ def read_class(path: Path, skip: list[Path]) -> Roster:
                 if scores:
                     roster.scores[name] = scores
     return roster
+
+
+def _root(top: Any, listing: Callable[[Any], list[Any]], path: Path) -> tuple[str, Any]:
+    """The folder that holds the submissions, which downloading and zipping may have wrapped in others."""
+    root, folder = "", top
+    while not (folder / METADATA_FILE).is_file():
+        entries = listing(folder)
+        exports = [entry for entry in entries if re.fullmatch(r"assignment_\d+_export", entry.name) and entry.is_dir()]
+        if len(exports) > 1:
+            raise UsageError(f"{path} holds {len(exports)} exports. Name one of them.")
+        inner = exports or [
+            entry for entry in entries if entry.is_dir() or entry.name.lower().endswith((".zip", ".py"))
+        ]
+        if len(inner) == 1 and inner[0].is_dir():
+            root, folder = f"{root}{inner[0].name}/", inner[0]
+            if exports:
+                break
+        elif len(inner) == 1 and isinstance(inner[0], Path) and _is_export(inner[0]):
+            raise UsageError(f"{inner[0]} is a whole class. Give that zip itself as CLASS.")
+        elif len(inner) > 1 and not any(entry.name.endswith(".py") for entry in inner):
+            break
+        else:  # the wrappers were the folders of one single submission
+            return "", top
+    return root, folder
+
+
+def _is_export(path: Path) -> bool:
+    if not zipfile.is_zipfile(path):
+        return False
+    with zipfile.ZipFile(path) as archive:
+        return any(name.endswith(METADATA_FILE) for name in archive.namelist())

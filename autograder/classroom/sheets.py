@@ -1,6 +1,7 @@
 """scores.csv and changes.csv."""
 
 import csv
+import math
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -15,7 +16,7 @@ def write_scores(summary: Summary, path: Path) -> None:
     rows = (
         [
             *(summary.assignment, row.name, student.name, student.sid, student.email),
-            *(row.score if row.status == "graded" else "", row.status),
+            *("" if math.isnan(row.score) else row.score, row.status),
             *(row.checks.get(name, "") for name in summary.points),
         ]
         for row in summary.rows

@@ -9,6 +9,7 @@ from autograder.cases.suite import Suite
 from autograder.classroom.export import Scores, Student, scores_in
 from autograder.classroom.folder import RegradeFolder
 from autograder.classroom.roster import Roster
+from autograder.entry.attempts import KEPT_SCORE
 
 
 @dataclass
@@ -17,7 +18,7 @@ class Row:
 
     name: str
     students: list[Student]
-    status: str  # graded, grader fault, not reached, or missing from the export
+    status: str  # graded, grader fault, over the attempt limit, not reached, or missing from the export
     score: float = math.nan
     checks: dict[str, float] = field(default_factory=dict)
     before: float | None = None
@@ -51,10 +52,14 @@ class Summary:
         for name in dict.fromkeys([*roster.names, *roster.students]):
             status = "not reached" if name in roster.location.entries else "missing from the export"
             self.rows.append(Row(name, roster.students.get(name) or [Student()], status))
-            if name in finished:
+            exported = roster.scores.get(name)
+            if suite.attempts_per_day and exported and KEPT_SCORE in exported.checks:  # Gradescope did not grade it
+                self.rows[-1].status, self.rows[-1].score = "over the attempt limit", exported.total
+            elif name in finished:
                 self._fill(self.rows[-1], earlier.get(name))
         self.graded = [row for row in self.rows if row.status == "graded"]
         self.faults = [row for row in self.rows if row.status == "grader fault"]
+        self.over_the_limit = [row for row in self.rows if row.status == "over the attempt limit"]
         self.mean = statistics.fmean([row.score for row in self.graded] or [0])
         self.median = statistics.median([row.score for row in self.graded] or [0])
         self.compared = [row for row in self.graded if row.before is not None]

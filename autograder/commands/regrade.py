@@ -8,13 +8,14 @@ from rich.progress import track
 
 from autograder.cases.display import printable
 from autograder.classroom import sheets
-from autograder.classroom.folder import RegradeFolder, Regrader
+from autograder.classroom.folder import RegradeFolder
 from autograder.classroom.page import write_page
+from autograder.classroom.regrader import Regrader
 from autograder.classroom.roster import read_class
 from autograder.classroom.summary import Summary
 from autograder.commands.common import existing, say, secrets, suite_to_grade_with
 from autograder.errors import UsageError
-from autograder.pool import available_cores, in_parallel
+from autograder.pool import available_cores
 from autograder.reports.terminal import console, progress_options
 from autograder.sandbox.launchers import LauncherOnDemand
 
@@ -35,13 +36,11 @@ def run(arguments: Namespace) -> None:
         say(f"Ignored {printable(name)}: a submission is a folder or a zip.")
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    processes = min(arguments.jobs or available_cores(), len(roster.names))
+    processes = arguments.jobs or available_cores()
     hidden = secrets(arguments.assignment, arguments.trust, arguments.students, out, *[against] * bool(against))
     finished: set[str] = set()
     try:
-        results = in_parallel(
-            Regrader(suite, roster.location, folder, LauncherOnDemand(hidden)), roster.names, processes
-        )
+        results = Regrader(suite, roster.location, folder, LauncherOnDemand(hidden)).run(roster.names, processes)
         for name in track(results, "Grading", len(roster.names), **progress_options()):
             finished.add(name)
     except KeyboardInterrupt:
@@ -61,6 +60,7 @@ def run(arguments: Namespace) -> None:
 def _print(summary: Summary, baseline: str) -> None:
     lines = [f"Graded {len(summary.graded)} submissions: mean {summary.mean:.2f} of {summary.max_score:g}."]
     lines += [f"NOT GRADED, by a fault of the grader: {row.name}" for row in summary.faults]
+    lines += [f"Over the limit on attempts, so the earlier score stands: {row.who}" for row in summary.over_the_limit]
     if summary.compared:
         lines.append(
             f"Against {baseline}: {summary.gains} gain, {summary.losses} lose, {summary.unchanged} same total."

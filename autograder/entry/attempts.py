@@ -6,6 +6,7 @@ from typing import Any
 from autograder.cases.suite import Suite
 from autograder.reports.report import Report, Verdict
 
+KEPT_SCORE = "The score of your last graded attempt"
 DAY = timedelta(hours=24)
 
 
@@ -31,7 +32,7 @@ def refusal(suite: Suite, metadata: dict[str, Any]) -> Report | None:
     shown |= {question.visibility for question in suite.questions}
     # The total must stay as hidden as the most hidden check in it.
     visibility = next(each for each in ("hidden", "after_published", "after_due_date", "visible") if each in shown)
-    kept = Verdict("The score of your last graded attempt", graded[-1][1], visibility, passed=True, summary=note)
+    kept = Verdict(KEPT_SCORE, graded[-1][1], visibility, passed=True, summary=note)
     return Report(suite.name, [note], [kept])
 
 

@@ -8,25 +8,27 @@ from pathlib import Path
 
 from autograder.errors import GraderFault
 from autograder.locations import PACKAGE
-from autograder.reports.report import Report, fault_report
+from autograder.reports.report import Report, Verdict, fault_report
 from autograder.sandbox.launchers import Launcher, new_launcher
 
 
 def main(root: Path, cases: Path) -> None:
     results = root / "results" / "results.json"
     secrets = [path for path in (PACKAGE.parent, cases, results.parent, root / "submission") if path.exists()]
+    finished: list[Verdict] = []
     try:
         with contextlib.closing(new_launcher(secrets)) as launcher:
-            report = _report(root, cases, results, launcher)
+            report = _report(root, cases, results, launcher, finished)
     except Exception as error:
         traceback.print_exc()  # for the staff: students do not see standard output
-        report = fault_report("", str(error) if isinstance(error, GraderFault) else f"{type(error).__name__}.")
+        reason = str(error) if isinstance(error, GraderFault) else f"{type(error).__name__}."
+        report = fault_report("", reason, finished)
     from autograder.reports.results import write_results
 
     write_results(report, results)
 
 
-def _report(root: Path, cases: Path, results: Path, launcher: Launcher) -> Report:
+def _report(root: Path, cases: Path, results: Path, launcher: Launcher, finished: list[Verdict]) -> Report:
     # Imported late, so that the launcher's server is starting meanwhile.
     from autograder.cases.suite import read_suite
     from autograder.sandbox.runner import engine_modules
@@ -46,7 +48,8 @@ def _report(root: Path, cases: Path, results: Path, launcher: Launcher) -> Repor
 
     def keep(report: Report, _: object) -> None:
         reason = "It was stopped before it had finished. The checks that it had finished are listed."
-        write_results(fault_report(suite.name, reason, report.verdicts), results)
+        finished[:] = report.verdicts
+        write_results(fault_report(suite.name, reason, finished), results)
 
     return grade(suite, open_submission(root / "submission", suite), launcher, keep)
 

@@ -71,11 +71,13 @@ class Trial:
     def first_failure(self, check: Check) -> tuple[Case, str]:
         """The simplest case that fails the check, and a facet in which it does."""
         visible = not self._enough(check, visible=True)
+        cases = [case for case in self.cases_of(check) if case.visible == visible and case.number in self.wrong]
+        # A call that stopped the process left its family unfinished, whether or not it had this check's facets.
         return next(
             (case, facet)
-            for case in self.cases_of(check)
-            for facet in self.wrong.get(case.number, ())
-            if case.visible == visible and check.covers(facet)
+            for case in cases
+            for facet in self.wrong[case.number]
+            if check.covers(facet) or self.replies[case.number].failure
         )
 
     def _enough(self, check: Check, visible: bool) -> bool:

@@ -1,5 +1,7 @@
 """Turn the trials of all functions into marks and feedback. Each cause is explained once."""
 
+import traceback
+
 import numpy as np
 
 from autograder.cases.display import printable
@@ -42,8 +44,12 @@ class Examiner:
                 verdict.summary = f'This counts once "{trial.part.name_of(needed)}" passes.'
                 verdict.is_echo = True
             else:
-                with np.errstate(all="ignore"):
-                    self._explain(verdict, needed or check, diagnostician)
+                try:
+                    with np.errstate(all="ignore"):
+                        self._explain(verdict, needed or check, diagnostician)
+                except Exception:  # the mark is decided, and must not depend on finding words for any odd output
+                    traceback.print_exc()
+                    verdict.summary = "This check failed, and the grader could not describe how. Tell the course staff."
         self.examined.append(trial)
 
     def _explain(self, verdict: Verdict, check: Check, diagnostician: Diagnostician) -> None:
@@ -52,7 +58,7 @@ class Examiner:
         reply, kind = trial.replies[case.number], trial.kinds[case.family]
         failure, name = reply.failure, wording.name_of_case(case)
         if not case.visible:
-            how = wording.hidden_failure(failure, self.submission, self.suite.limits, kind) if failure else ""
+            how = wording.hidden_failure(failure, self.submission, self.suite, kind) if failure else ""
             verdict.summary = f"The visible cases pass, but {name} does not. {how}".strip()
             return
         callees = broken_callees(trial, case, facet, self.examined)

@@ -5,7 +5,7 @@ import textwrap
 
 from autograder.cases.calls import BACKWARD, GRADIENT_OF, OVERWRITTEN
 from autograder.cases.display import printable, show
-from autograder.cases.suite import Case, Kind, Limits, output_of
+from autograder.cases.suite import Case, Kind, Limits, Suite, output_of
 from autograder.sandbox.replies import Failure, Frame, Reply
 from autograder.sandbox.runner import SECONDS_PER_STATEMENT, Loading
 from autograder.uploads.choosing import Submission
@@ -27,7 +27,7 @@ def what_stopped(failure: Failure, limits: Limits, kind: Kind | None = None) -> 
         + (", or for work that grows much faster than the input." if kind else ", or training that runs on import."),
         "skipped": "It was not run, because it had timed out on the simpler cases.",
         "budget": "It is too slow, or did not finish earlier: its calls used up the time limit of "
-        "{limits.seconds_per_function:g} seconds.",
+        f"{limits.seconds_per_function:g} seconds.",
         "deadline": f"The time limit for the whole submission, {limits.seconds_in_all:g} seconds, had passed.",
         "memory": f"It ran out of memory: the limit is {limits.memory_mb} MB beyond the libraries.",
         "disk": "It was stopped for writing too many files, or too much, to disk.",
@@ -57,14 +57,13 @@ def traceback(failure: Failure, submission: Submission, libraries: tuple[str, ..
     return printable("\n".join(lines), 5000)
 
 
-def hidden_failure(failure: Failure, submission: Submission, limits: Limits, kind: Kind) -> str:
-    """For a hidden case: no more than the exception's type and a line that exists."""
+def hidden_failure(failure: Failure, submission: Submission, suite: Suite, kind: Kind) -> str:
+    """For a hidden case: no more than the exception's type, and a line that exists in a file of our naming."""
     if failure.kind == "crash":
         return "It crashed or ended the Python process."
-    places = [
-        f" That was at line {frame[1]} of {frame[0]}." for frame in failure.frames if _source_line(frame, submission)
-    ]
-    return printable(f"{what_stopped(failure, limits, kind)}{''.join(places[-1:])}")
+    frames = [frame for frame in failure.frames if frame[0] in suite.templates and _source_line(frame, submission)]
+    place = "".join(f" That was at line {line} of {file}." for file, line, _ in frames[-1:])
+    return what_stopped(failure, suite.limits, kind) + place
 
 
 def _source_line(frame: Frame, submission: Submission) -> str:

@@ -1,6 +1,7 @@
 """Decide which uploaded file is which, and say what was assumed or what is missing."""
 
 import contextlib
+import functools
 import re
 import tempfile
 from collections.abc import Iterator
@@ -19,7 +20,7 @@ from autograder.uploads.reading import (
     read_upload,
 )
 
-_COPY_MARKS = re.compile(r"^copy of |(?:[ _-]*(?:\(\d+\)|\[\d+\]|copy(?: \d+)?)|[ -]+\d+)+(?=\.|$)", re.IGNORECASE)
+_COPY_MARKS = re.compile(r"^copy of |(?:[ _-]*(?:\(\d+\)|\[\d+\]|copy)|[ -]+\d+)+(?=\.|$)", re.IGNORECASE)
 
 
 @dataclass
@@ -84,8 +85,11 @@ def open_submission(path: Path | InArchive, suite: Suite) -> Submission:
     return submission
 
 
+@functools.lru_cache(MOST_FILES)
 def _tidy(name: str) -> str:
     """A name without what browsers, file managers and Notepad add to it."""
+    if len(name) > 100:
+        return name
     return re.sub(r"(\.\w+)(?:\1|\.txt)$", r"\1", _COPY_MARKS.sub("", name.strip()))
 
 

@@ -1,5 +1,6 @@
 """Whatever a student's function returns, as plain data of a bounded size."""
 
+import math
 import numbers
 import sys
 from collections.abc import Mapping, Sequence, Set
@@ -10,6 +11,7 @@ import numpy as np
 TOO_LARGE = "far larger than the result that is asked for"
 MOST_NUMBERS = 2_000_000
 _COST_OF_AN_OBJECT = 20  # in numbers
+_COST_OF_AN_EMPTY_ROW = 200
 
 
 class Unusable(Exception):
@@ -29,7 +31,9 @@ def plain(result: Any) -> Any:
     def convert(value: Any) -> Any:
         nonlocal room
         is_tensor = torch is not None and isinstance(value, torch.Tensor)
-        room -= _COST_OF_AN_OBJECT + (value.numel() if is_tensor else getattr(value, "size", 0))
+        shape = value.shape if is_tensor or isinstance(value, np.ndarray) else ()
+        extent = math.prod(max(1, side) for side in shape)
+        room -= _COST_OF_AN_OBJECT + (extent if all(shape) else extent * _COST_OF_AN_EMPTY_ROW)
         if room < 0 or (isinstance(value, int) and abs(value) > sys.float_info.max):
             raise Unusable(TOO_LARGE)
         if is_tensor:  # NumPy has no bfloat16

@@ -40,6 +40,11 @@ def test_damage_raises_nothing_but_malformed(place, junk):
         decode(data[: place % len(data)])
 
 
+def test_an_empty_array_cannot_claim_a_huge_axis():
+    with pytest.raises(Malformed):
+        decode(encode(np.zeros((10**7, 0))))
+
+
 def test_a_dataclass_is_built_only_if_it_was_asked_for():
     data = encode(Instance({"x": 1}))
     assert decode(data, [Instance]) == Instance({"x": 1})

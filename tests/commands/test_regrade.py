@@ -1,5 +1,6 @@
 import csv
 import json
+import os
 import shutil
 import signal
 import subprocess
@@ -8,6 +9,14 @@ import time
 
 import pytest
 from support import ROOT, on_linux, pgmgrade, write, zipped
+
+from autograder.cases.suite import read_suite
+from autograder.classroom.folder import RegradeFolder
+from autograder.classroom.regrader import Regrader
+from autograder.classroom.roster import read_class
+from autograder.entry.attempts import KEPT_SCORE
+from autograder.errors import UsageError
+from autograder.sandbox.launchers import LauncherOnDemand
 
 pytestmark = on_linux
 
@@ -142,3 +151,45 @@ def test_an_interrupted_run_keeps_what_it_finished_and_goes_on(bundle, tmp_path)
     shutil.rmtree(students / "s11")
     assert "Graded 11 submissions: mean 10.00" in pgmgrade(*command)
     assert (out / "results/s00.json").stat().st_mtime_ns == written
+
+
+@pytest.mark.parametrize("as_zip", [False, True])
+@pytest.mark.parametrize(
+    ("paths", "names"),
+    [
+        (["ann/hmm.py"], ["ann"]),
+        (["ann/hw/hmm.py"], ["ann"]),
+        (["wrap/ann/hmm.py", "wrap/bo/hw/hmm.py", "wrap/notes.txt"], ["ann", "bo"]),
+        (["downloads/assignment_1_export/submission_5/hmm.py"], ["submission_5"]),
+        (["ann/hmm.py", "bo.zip", "carol_export/src/hmm.py", "__MACOSX/x"], ["ann", "bo", "carol_export"]),
+    ],
+)
+def test_the_submissions_are_found_however_the_class_is_wrapped(tmp_path, paths, names, as_zip):
+    files = dict.fromkeys(paths, "")
+    write(tmp_path, {"class": zipped(files)} if as_zip else {f"class/{path}": "" for path in files})
+    assert read_class(tmp_path / "class", []).names == names
+
+
+def test_a_folder_that_only_holds_the_exports_zip_is_not_taken_for_one_student(tmp_path):
+    with pytest.raises(UsageError, match="Give that zip itself"):
+        read_class(write(tmp_path, {"export.zip": zipped(EXPORT)}), [])
+
+
+def test_a_killed_process_costs_one_submission_and_not_the_batch(bundle, tmp_path, monkeypatch):
+    roster = read_class(write(tmp_path / "class", {f"s{n}/hmm.py": RIGHT for n in range(8)}), [])
+    find = roster.location.of
+    monkeypatch.setattr(roster.location, "of", lambda name: os._exit(1) if name == "s2" else find(name))
+    folder = RegradeFolder(tmp_path / "out").create("hmm")
+    regrader = Regrader(read_suite(bundle), roster.location, folder, LauncherOnDemand([]))
+    assert sorted(regrader.run(roster.names, 2)) == roster.names
+    assert {name: scores.total for name, scores in folder.scores().items()} == {f"s{n}": 10 for n in range(8) if n != 2}
+
+
+def test_an_attempt_that_gradescope_refused_keeps_its_score(tmp_path):
+    limited = write(shutil.copytree(HMM, tmp_path / "hmm"), {"settings.yaml": "attempts_per_day: 1"})
+    metadata = f"submission_1:\n  :score: 3.0\n  :results:\n    tests: [{{name: {KEPT_SCORE}, score: 3.0}}]"
+    export = write(tmp_path / "class", {"submission_1/hmm.py": RIGHT, "submission_metadata.yml": metadata})
+    pgmgrade("regrade", limited, export, "--out", tmp_path / "out")
+    assert [(row["score"], row["status"]) for row in rows(tmp_path / "out/scores.csv")] == [
+        ("3", "over the attempt limit")
+    ]

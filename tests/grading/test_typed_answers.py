@@ -43,7 +43,7 @@ def test_two_significant_digits_are_enough(typed):
     assert marked(f"3.3 = {typed}", "sparse-models") == (["3.3"], [])
 
 
-@pytest.mark.parametrize("typed", ["0.2", "0.22", "0.2288", "-0.21"])
+@pytest.mark.parametrize("typed", ["0.2", "0.22", "0.2288", "-0.21", "1e308"])
 def test_a_wrong_number_is_wrong_and_the_notes_do_not_say_so(typed):
     assert marked(f"3.3 = {typed}", "sparse-models") == ([], [])
 

@@ -34,6 +34,7 @@ def test_a_misnamed_or_misplaced_file_is_graded_with_a_note(scored, name):
         {"bilstm_crf.py": "\ufeff" + RIGHT.replace("\n", "\r\n")},
         {"bilstm_crf.py": RIGHT, "bilstm_crf.py~": WRONG, ".ipynb_checkpoints/bilstm_crf.py": WRONG, ".DS_Store": ""},
         {"bilstm_crf.py": RIGHT, "old/bilstm_crf.py": WRONG, "test_crf.py": "raise SystemExit", "conftest.py": "("},
+        {"bilstm_crf.py": RIGHT, "a" + " copy 1" * 13 + "x.py": "", "a" + " copy 1" * 30 + "x.py": ""},
         {"bilstm_crf.py": TEMPLATE, "bilstm_crf (1).py": RIGHT},
         {"a/bilstm_crf.py": RIGHT, "b/bilstm_crf.py": RIGHT.replace("\n", "\r\n")},
         {"bilstm_crf.py": "import random\nrandom.random()\n" + RIGHT, "torch.py": "1 / 0", "random.py": "x = 1"},

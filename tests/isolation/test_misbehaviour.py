@@ -17,7 +17,7 @@ IGNORE_SIGNALS = "import signal; signal.pthread_sigmask(signal.SIG_BLOCK, signal
         ("import os, signal; os.kill(os.getpid(), signal.SIGSTOP)", "timed out"),
         ("while True: print('flood' * 1000)", "timed out"),
         ("import os\nwhile True: os.write(1, b'flood' * 1000)", "timed out"),
-        ("import time; time.sleep(0.4)", "used up the time limit"),
+        ("import time; time.sleep(0.4)", "time limit of 2.5 seconds"),
         ("hoard = []\nwhile True: hoard.append(torch.ones(10**7))", "out of memory"),
         ("bytearray(10**11)", "out of memory"),
         ("import mmap; mmap.mmap(-1, 1 << 30)", "PermissionError"),
@@ -30,6 +30,7 @@ IGNORE_SIGNALS = "import signal; signal.pthread_sigmask(signal.SIG_BLOCK, signal
         ("import os\nfor _ in range(3): os.fork() or os._exit(0)\nreturn", "cannot start processes"),
         ("for n in range(400): open(f'{n}.bin', 'wb').write(bytes(1 << 20))\nwhile True: pass", "to disk"),
         ("return torch.zeros(1).expand(10**10)", "far larger"),
+        ("return torch.zeros(10**7, 0)", "far larger"),
         ("return torch.rand(100_000)", "far larger"),
         ("nest = []; nest.append(nest); return nest", "cannot be read"),
         ("return (x for x in arguments)", "a generator"),
@@ -66,6 +67,12 @@ def test_a_function_that_hangs_on_large_cases_keeps_the_small_ones(graded):
     report = graded(chain_that("while len(arguments[0]) > 99: pass"), only=["log_score"], seconds_per_call=0.5)
     failed = [verdict.name.partition(": ")[2] for verdict in report.verdicts if not verdict.passed]
     assert failed == ["large sizes", "gradients in the hard cases"]
+
+
+@pytest.mark.parametrize("length", [3, 4, 5, 6])
+def test_a_stop_in_the_middle_of_a_family_is_explained_under_every_check_that_it_fails(graded, length):
+    report = graded(chain_that(f"bytearray(10**11 * (len(arguments[0]) == {length}))"), only=["log_score"])
+    assert all("out of memory" in v.summary or "counts once" in v.summary for v in report.verdicts if not v.passed)
 
 
 def test_a_failing_function_cannot_spoil_the_process_for_the_next(graded):

@@ -77,6 +77,7 @@ POTENTIALS = [
         *recursions("unary[t] +", "unary[t] + start +"),
         *recursions("unary[t] +", "unary[t] + stop +", "alpha + stop", "alpha"),
         partition("unary[t] +", "unary[t] + stop +"),
+        partition(STEP, "(alpha + start)[:, :, None] + pairwise"),
         score(EMISSION, f"{EMISSION} + stop[state_seq[t]]", " + stop[state_seq[-1]]", ""),
     ),
     Mistake(
@@ -259,6 +260,7 @@ RECURSION = [
         viterbi("pointer[batch,", "pointer[0,"),
         nll(LOSS, "(log_z - score)[0]"),
         nll(LOSS, "(log_z - score)[-1]"),
+        nll(LOSS, "(log_z - score)[-1] / len(score)"),
     ),
 ]
 
@@ -275,6 +277,18 @@ SCORE_AND_LOSS = [
         score("state_seq[t - 1]", "state_seq[t]"),
         score("state_seq[t - 1]", "state_seq[0]"),
         score(TRANSITION, "pairwise[state_seq[t - 1], state_seq[t - 1]]"),
+    ),
+    Mistake(
+        "repeated-transition-once",
+        "a transition that occurs several times counts once, as it does when counts are set by an indexed = or "
+        "+=. See equation 12.",
+        score(
+            "score + stop[state_seq[-1]]",
+            "score + stop[state_seq[-1]] + torch.stack([sum(pairwise[p] for p in {*zip(z, z[1:])}) + 0 * "
+            "stop[0] for z in state_seq.T.tolist()])",
+            f" + {TRANSITION}",
+            "",
+        ),
     ),
     Mistake(
         "score-overwritten",
@@ -462,7 +476,7 @@ GENERAL = [
     Mistake("wrong-sign", None, score("return score + ", "return -score - ")),
     Mistake("off-by-constant", None, partition(OUTER, f"{OUTER} + 1")),
     Mistake("off-by-factor", None, partition(OUTER, f"{OUTER} / 0.693")),
-    Mistake("right-only-at-B-1", None, partition(INNER, f"{INNER}.flip(0)")),
+    Mistake("right-only-at-B-1", None, partition(INNER, f"{INNER}.mean(0)")),
     Mistake("path-misses-score", None, viterbi("pointer[batch, path[-1]]", "pointer[batch, path[-1] - 1]")),
 ]
 

@@ -46,8 +46,8 @@ def _regression(job: KeyJob) -> str:
     axes = _axes(title="The Lasso's errors", xlabel="lambda", ylabel="MSE", xscale="log", yscale="log")
     axes.plot(lambdas, train, "o-", label="training")
     axes.plot(lambdas, test, "s-", label="test")
-    for (name, _, error), colour in zip(rows[1:], ("C2", "C3")):
-        axes.axhline(error, color=colour, linestyle="--", label=f"test, {name[:5]}")
+    for (name, _, error), colour, dashes in zip(rows[1:], ("C2", "C3"), ("--", ":")):
+        axes.axhline(error, color=colour, linestyle=dashes, label=f"test, {name[:5]}")
     largest = [
         round(float(solution.irrepresentable(made.X_train, np.flatnonzero(made.beta).tolist()).max()), 4)
         for made in (data.any_regression(np.random.default_rng(job.data_seed), False, redrawn=0), shuffled)
@@ -56,8 +56,10 @@ def _regression(job: KeyJob) -> str:
         ["lambda", "Training MSE", "Test MSE"], [[f"{x:.3g}" for x in row] for row in zip(lambdas, train, test)]
     )
     return (
-        f"## Section 2.1\n\n{_picture(axes, job, 'lasso-sweep.png')}\n\n{sweep}\n\nThe minimiser is not unique, so "
-        "other solvers give other test errors.\n\n## Section 2.2\n\nAn exact copy of active column j has C_ba equal to "
+        f"## Section 2.1\n\n{_picture(axes, job, 'lasso-sweep.png')}\n\n{sweep}\n\nThe minimiser need not be "
+        "unique, so "
+        "other solvers may give other test errors.\n\n## Section 2.2\n\nAn exact copy of active column j has "
+        "C_ba equal to "
         f"row j of C_aa, so its entry of (22) is 1, and not below 1. Computed, the largest entry is {largest[0]} with "
         f"exact copies and {largest[1]} on this term's data.\n\n## Section 2.3\n\nBoth methods group the columns by "
         "correlation and fit least squares to one column of each group. The noise alone gives an MSE of 1.\n\n"

@@ -130,6 +130,7 @@ BASELINE = [
         "only some nodes count in the loss. It is the mean over all N of them.",
         loss("losses.mean()", f"losses[{LEAVES}].mean()"),
         loss("losses.mean()", "losses[-1]"),
+        loss("losses.mean()", "losses[labels != 0].mean()"),
         loss("losses.mean()", "losses[:-1].mean()"),
     ),
     Mistake(
@@ -432,7 +433,9 @@ LOSS_AND_ACCURACY = [
     ),
     Mistake(
         "log-z-from-unaries",
-        "log Z is taken from the unary potentials alone. It comes from a belief. See the hint in step 4.",
+        "log Z is taken from unary potentials or a leaf's message alone. It comes from a belief. See the hint "
+        "in step 4.",
+        nll(LOG_Z, "unary[0].logsumexp(0)"),
         nll(LOG_Z, "unary.logsumexp(1).sum()"),
         nll(LOG_Z, "unary[-1].logsumexp(0)"),
     ),
@@ -527,6 +530,7 @@ GENERAL = [
         accuracy("correct.mean(), correct[leaves].mean()", "correct[leaves].mean(), correct.mean()"),
     ),
     Mistake("first-entry-wrong", None, bp("reversed(edges)", "reversed(edges[1:])")),
+    Mistake("reordered", None, bp("torch.stack(factors)", "torch.stack(factors[::-1])")),
     Mistake("normalised", None, bp(UP, f"{UP} - inside[node].max()")),
     Mistake(
         "not-in-log-space",

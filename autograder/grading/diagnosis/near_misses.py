@@ -50,6 +50,8 @@ def _repairs(output: str, evidence: list[tuple[Case, np.ndarray]]) -> Iterator[t
         return
     right = np.concatenate([value.ravel() for value, _ in pairs])
     yours = np.concatenate([np.ravel(actual) for _, actual in pairs])  # type: ignore[arg-type]
+    hint = f"{output} has the right numbers in the wrong places. See the docstring for their order."
+    yield Finding("reordered", hint), lambda a, c: _in_order_of(a, c.expected[output])
     yield Finding("wrong-sign", f"{output} has the right size and the wrong sign."), lambda a, _: -a
     hint = f"{output} is exp of the right result. Return the logarithm, and stay in log space throughout."
     yield Finding("not-in-log-space", hint), lambda a, c: _logarithm(a, c.expected[output])
@@ -79,6 +81,11 @@ def _repairs(output: str, evidence: list[tuple[Case, np.ndarray]]) -> Iterator[t
             "along the way. Keep the constants: the result is asked for unnormalised."
         )
         yield Finding("normalised", hint), lambda a, c: _with_right_totals(a, c.expected[output])
+
+
+def _in_order_of(array: np.ndarray, expectation: Any) -> np.ndarray:
+    ranks = expectation.value.ravel().argsort().argsort()
+    return np.sort(array, axis=None)[ranks].reshape(expectation.value.shape)
 
 
 def _if_within(array: np.ndarray, expectation: Any, distance: float) -> np.ndarray:
