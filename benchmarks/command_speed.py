@@ -1,7 +1,7 @@
 """Time every command for every built-in assignment, or regrades of classes of some sizes.
 
 python benchmarks/command_speed.py
-python benchmarks/command_speed.py 150 1500
+python benchmarks/command_speed.py exact-inference 150 1500
 """
 
 import os
@@ -26,7 +26,7 @@ def commands(folder):
             seconds(*PGMGRADE, "bundle", name, "--out", bundle),
             seconds(*PGMGRADE, "kit", name, "--out", kit),
             seconds(*PGMGRADE, "key", name, "--out", folder / "key"),
-            seconds(*PGMGRADE, "validate", name),
+            seconds(*PGMGRADE, "validate", name, "--seeds", 1),
             seconds(*PGMGRADE, "grade", bundle, REFERENCE / name),
         ]
         for path in (REFERENCE / name).glob("*.*"):
@@ -35,14 +35,14 @@ def commands(folder):
         print(f"| {name} | " + " | ".join(f"{time:.1f}" for time in times) + " |")
 
 
-def classes(folder, sizes):
-    seconds(*PGMGRADE, "bundle", "chain-crf", "--out", folder / "bundle.zip")
+def classes(folder, assignment, sizes):
+    seconds(*PGMGRADE, "bundle", assignment, "--out", folder / "bundle.zip")
     for size in sizes:
-        students = write_class(folder / f"class{size}", "chain-crf", size)
+        students = write_class(folder / f"class{size}", assignment, size)
         command = [*PGMGRADE, "regrade", folder / "bundle.zip", students, "--out", folder / f"out{size}"]
         print("{} submissions: {:.0f} s, {} MB".format(size, *seconds_and_megabytes(*command, every=2)))
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as name:
-        classes(Path(name), map(int, sys.argv[1:])) if sys.argv[1:] else commands(Path(name))
+        classes(Path(name), sys.argv[1], map(int, sys.argv[2:])) if sys.argv[1:] else commands(Path(name))

@@ -1,6 +1,6 @@
 """The time and memory of the worst submissions, on half a CPU: one core, shared with a busy loop.
 
-python benchmarks/worst_cases.py [WORD ...]     # only the rows with one of these words
+python benchmarks/worst_cases.py [ASSIGNMENT]
 """
 
 import json
@@ -39,11 +39,9 @@ def submissions(assignment):
 
 def main(folder):
     print("| Submission | Assignment | Score | Seconds | Peak MB |\n|---|---|---|---|---|")
-    for assignment in ("chain-crf", "tree-crf"):
+    for assignment in sys.argv[1:] or ("chain-crf", "tree-crf"):
         seconds(*PGMGRADE, "bundle", assignment, "--out", folder / "bundle.zip")
         for number, (name, files) in enumerate(submissions(assignment)):
-            if sys.argv[1:] and not any(word in name for word in sys.argv[1:]):
-                continue
             upload, results = write(folder / f"{assignment}{number}", files), folder / "results.json"
             with subprocess.Popen([sys.executable, "-c", "while True: pass"], preexec_fn=on_cores(1)) as rival:
                 try:

@@ -103,11 +103,6 @@ POTENTIALS = [
         *everywhere(UNARY, "feature_seq @ self.linear_transform.weight.T"),
     ),
     Mistake(
-        "chain-reversed",
-        "the positions are visited in reverse while the transitions keep their direction. See equation 2.",
-        partition(UNARY, f"{UNARY}.flip(0)"),
-    ),
-    Mistake(
         "batch-reshaped",
         "view or reshape is used to exchange the time and batch axes. That reorders the numbers; it does not "
         "transpose.",

@@ -34,8 +34,8 @@ def recognise(trial: Trial, output: str) -> list[Match]:
     if matches := _best(trial, output, everything):
         return matches
     # A second mistake may hide the first, if it is a known one that shows in just a few families of cases.
-    own = [signature for signature in trial.part.signatures if signature.origin == trial.part.label]
-    for families in dict.fromkeys(frozenset(_spoilt_families(trial, signature, output)) for signature in own):
+    spoilt = (frozenset(_spoilt_families(trial, signature, output)) for signature in trial.part.signatures)
+    for families in dict.fromkeys(spoilt):
         if not 0 < 4 * len(families) <= len(trial.kinds):
             continue
         rest = [case for case in everything if case.family not in families]
