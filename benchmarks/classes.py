@@ -20,6 +20,12 @@ def wrong_solutions(assignment):
     return itertools.cycle(random.Random(0).sample(wrong, len(wrong)))
 
 
+def transposed():
+    """The classic mistake, on which a stock grader spends its time shrinking."""
+    wrong = solutions.wrong_solutions(find_source("chain-crf"))
+    return next(solution.files for solution in wrong if solution.mistake.id == "pairwise-transposed")
+
+
 def write(folder, files):
     folder.mkdir(parents=True)
     for name, text in files.items():

@@ -14,7 +14,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from classes import right_solutions, write, write_class, wrong_solutions
+from classes import right_solutions, transposed, write, write_class, wrong_solutions
 from measuring import PGMGRADE, seconds
 
 
@@ -30,7 +30,8 @@ def main():
         seconds(*PGMGRADE, "bundle", "chain-crf", "--out", bundle)
         print("| Job | Stock | pgmgrade | Ratio |\n|---|---|---|---|")
         theirs = {}
-        for kind, solutions in [("right", right_solutions("chain-crf")), ("wrong", wrong_solutions("chain-crf"))]:
+        kinds = {"right": right_solutions("chain-crf"), "wrong": wrong_solutions("chain-crf"), "transposed": [transposed()]}
+        for kind, solutions in kinds.items():
             times = []
             for number, files in enumerate(itertools.islice(solutions, 5)):
                 upload, results = write(folder / f"{kind}{number}", files), folder / "results.json"

@@ -10,6 +10,7 @@ from autograder.uploads.choosing import Submission
 
 MOST_CHARACTERS = 500  # in one answer
 MOST_STRAY_LINES_NAMED = 5
+_FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}  # as East Asian keyboards type ASCII
 
 
 def add_typed_verdicts(suite: Suite, submission: Submission, report: Report) -> None:
@@ -69,7 +70,7 @@ def _entries(text: str, questions: list[str], notes: list[str]) -> dict[str, lis
     keys = {_plain_key(key): key for key in questions}
     current: list[tuple[int, str]] | None = None
     strays = []
-    for number, line in enumerate(text.splitlines(), 1):
+    for number, line in enumerate(text.translate(_FULL_WIDTH).splitlines(), 1):
         content = line.partition("#")[0].strip()
         key, *answer = re.split(r"[=:]", content, maxsplit=1)
         if answer and _plain_key(key) in keys:

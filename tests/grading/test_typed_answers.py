@@ -22,6 +22,7 @@ def marked(text, assignment="exact-inference", public=False):
         ("5f", "5f = Z = 294"),
         ("5b", "5b = [114 66]"),
         ("5b", "5b = (114,66)"),
+        ("5b", "5b \uff1d 114\uff0c66"),
         ("5e", "5e =\n[[36, 192],\n [18, 48]]"),
         ("4b", "4b = {e,h,d,b}, {B, F, E, H}"),
         ("4b", "4b = befh and BDEH"),
