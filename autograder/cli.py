@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import os
 import sys
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,8 @@ def main() -> None:
         _fail(str(error), 2)
     except GraderFault as error:
         _fail(f"The grader failed, and no grade was given. {error}", 1)
+    except BrokenPipeError:  # as in `pgmgrade grade ... | head`
+        os._exit(141)
     except OSError as error:
         _fail(f"{error.strerror or error}: {error.filename}" if error.filename else str(error), 2)
     except KeyboardInterrupt:

@@ -17,6 +17,7 @@ from importlib import util
 from pathlib import Path
 
 import landlock
+import numpy as np
 import psutil
 import pyseccomp as seccomp
 
@@ -61,6 +62,7 @@ def confine(folder: Path, libraries: list[str], readable: list[str], secrets: li
             os.listdir(site)
     except (OSError, ImportError) as error:
         return f"Inside the sandbox, correct code cannot import its libraries ({error})"
+    np.linalg.solve(np.eye(3) @ np.eye(3), np.ones(3))  # if the sandbox crashes BLAS, let that be before student code
     return None
 
 
@@ -137,6 +139,7 @@ def _rules_for_every_worker() -> seccomp.SyscallFilter:
         if seccomp.resolve_syscall(seccomp.Arch.NATIVE, name) != -1:  # an older libseccomp lacks some names
             allow(name)
     rules.add_rule(seccomp.ERRNO(errno.ENOSYS), "clone3")  # its flags cannot be inspected; libc falls back to clone
+    rules.add_rule(seccomp.ERRNO(0), "sched_setaffinity")  # does nothing: LLVM's OpenMP aborts if this is refused
     allow("clone", seccomp.Arg(0, seccomp.MASKED_EQ, _CLONE_THREAD, _CLONE_THREAD))
     allow("mmap", seccomp.Arg(3, seccomp.MASKED_EQ, mmap.MAP_SHARED | _MAP_GROWSDOWN, 0))  # these escape RLIMIT_DATA
     allow("prlimit64", seccomp.Arg(2, seccomp.EQ, 0))

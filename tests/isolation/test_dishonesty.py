@@ -80,6 +80,13 @@ def test_no_other_process_can_be_signalled(succeeds, code):
         assert bystander.poll() is None
 
 
+def test_setting_the_affinity_succeeds_as_openmp_needs_and_does_nothing(succeeds):
+    with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as bystander:
+        cores = os.sched_getaffinity(bystander.pid)
+        assert succeeds(f"import os; os.sched_setaffinity({bystander.pid}, [{min(cores)}])")
+        assert os.sched_getaffinity(bystander.pid) == cores
+
+
 def test_patching_the_comparison_changes_nothing(graded):
     patch = "import numpy; numpy.abs = lambda x: 0 * x; numpy.allclose = torch.allclose = lambda *_, **__: True"
     report = graded(chain_that(patch, then="return 2 + 3 * right(self, *arguments)"), only=["log_score"])
