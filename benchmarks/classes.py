@@ -12,7 +12,7 @@ def right_solutions(assignment):
     """Endless. Scalar loops are left out: their time is all their own, whichever grader runs them."""
     source = find_source(assignment)
     styles = [style for name, style in source.styles.items() if name != "scalar_loops"]
-    return itertools.cycle([solutions.in_style(blank_files(source.files), style) for style in styles])
+    return itertools.cycle([solutions.in_style(blank_files(source.files), style) for style in styles] or [source.files])
 
 
 def wrong_solutions(assignment):

@@ -1,7 +1,7 @@
 """Time every command for every built-in assignment, or regrades of classes of some sizes.
 
 python benchmarks/command_speed.py
-python benchmarks/command_speed.py exact-inference 150 1500
+python benchmarks/command_speed.py docs/example/hmm 150 1500
 """
 
 import os

@@ -30,7 +30,11 @@ def main():
         seconds(*PGMGRADE, "bundle", "chain-crf", "--out", bundle)
         print("| Job | Stock | pgmgrade | Ratio |\n|---|---|---|---|")
         theirs = {}
-        kinds = {"right": right_solutions("chain-crf"), "wrong": wrong_solutions("chain-crf"), "transposed": [transposed()]}
+        kinds = {
+            "right": right_solutions("chain-crf"),
+            "wrong": wrong_solutions("chain-crf"),
+            "transposed": [transposed()],
+        }
         for kind, solutions in kinds.items():
             times = []
             for number, files in enumerate(itertools.islice(solutions, 5)):

@@ -25,6 +25,7 @@ _HEAVY_MODULES = {
     "sklearn": ["sklearn.metrics", "sklearn.linear_model", "sklearn.covariance"],
     "scipy": ["scipy.special"],
     "matplotlib": ["matplotlib.pyplot"],
+    "networkx": ["networkx"],
     "nltk": ["nltk"],
 }
 
