@@ -8,7 +8,7 @@ from pathlib import Path
 from autograder.building.cache import full_suite
 from autograder.building.packages import bundle_files
 from autograder.building.source import Source, find_source
-from autograder.cases.suite import Suite, read_suite
+from autograder.cases.suite import Limits, Suite, read_suite
 from autograder.commands.common import existing
 from autograder.errors import UsageError
 
@@ -30,7 +30,7 @@ def run(arguments: Namespace) -> None:
         f"  Autograder points   {sum(check.points for check in checks):g}\n"
         "  Base image          Ubuntu 22.04 (the default)\n"
         "  Container           0.5 CPU, 768 MB (the default)"
-        + f", or larger for memory_mb: {suite.limits.memory_mb}" * (suite.limits.memory_mb > 320)
+        + f", or larger for memory_mb: {suite.limits.memory_mb}" * (suite.limits.memory_mb > Limits().memory_mb)
         + f"\n  Timeout             {10 * int(-(-(suite.limits.seconds_in_all + 30) // 600))} minutes"
     )
     if any(check.visibility != "visible" for check in checks):

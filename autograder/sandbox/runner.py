@@ -161,9 +161,10 @@ class Runner:
                         process.watchdog.begin_step(SECONDS_PER_IMPORT if imports else SECONDS_PER_STATEMENT)
                     elif tag == "raised":
                         file, line, error = require(content, (str, int, object))
+                        failure = read_error(error)
                         if len(self.loading.failures) < 100:
-                            self.loading.failures[file, line] = read_error(error)
-                        if read_error(error).kind == "memory":  # what it allocated is still held
+                            self.loading.failures[file, line] = failure
+                        if failure.kind == "memory":  # what it allocated is still held
                             self.stopped.append((file, line))
                             return self.close()
                     elif tag == "unusable" and require(content, (str, object))[0] in self.files:
