@@ -7,9 +7,9 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from autograder.errors import GraderFault, NoIsolation, UsageError
+from autograder.engine.errors import GraderFault, NoIsolation, UsageError
+from autograder.engine.locations import built_in_names
 from autograder.experiments.commands import add_commands
-from autograder.locations import built_in_names
 
 
 def main() -> None:

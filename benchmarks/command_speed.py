@@ -12,7 +12,7 @@ from pathlib import Path
 from classes import write_class
 from measuring import PGMGRADE, seconds, seconds_and_megabytes
 
-from autograder.locations import REFERENCE, built_in_names
+from autograder.engine.locations import REFERENCE, built_in_names
 
 
 def commands(folder):

@@ -21,11 +21,11 @@ import torch_struct
 import torchcrf
 from torch import Tensor
 
+from autograder.engine.locations import REFERENCE
 from autograder.experiments.model_files import importable
 from autograder.experiments.output import markdown_table
 from autograder.experiments.tree_models import LEARNING_RATE, MODULES, CrfLearner, Example
 from autograder.experiments.treebank import flattened, read_trees
-from autograder.locations import REFERENCE
 
 Shape = tuple[int, int, int]  # B, T, M
 Transitions = Callable[[Tensor], object]  # sets the pairwise scores in place

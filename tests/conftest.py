@@ -6,9 +6,9 @@ from dataclasses import replace
 import pytest
 from support import ROOT, suite_of, write
 
-from autograder.grading.grader import grade
-from autograder.sandbox.launchers import new_launcher
-from autograder.uploads.choosing import open_submission
+from autograder.engine.grading.grader import grade
+from autograder.engine.sandbox.launchers import new_launcher
+from autograder.engine.uploads.choosing import open_submission
 
 # Cases take seconds to build, so all tests and all runs share them, apart from the user's own cache.
 os.environ.setdefault("PGMGRADE_CACHE", str(ROOT / ".pytest_cache" / "cases"))

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from autograder.building.cache_folder import cache_folder
 from autograder.building.source import Source
 from autograder.cases.suite import Suite, read_suite
-from autograder.errors import GraderFault
+from autograder.engine.errors import GraderFault
 
 MOST_FILES_KEPT = 40
 

@@ -14,8 +14,8 @@ from autograder.building.drawing import stable_seed
 from autograder.cases import codec
 from autograder.cases.calls import GRADIENT_OF, OVERWRITTEN, Instance, Request, Target
 from autograder.cases.expectations import Close, Each, Equal, Expectation, as_numbers
-from autograder.errors import UsageError
-from autograder.worker.calling import Caller
+from autograder.engine.errors import UsageError
+from autograder.engine.worker.calling import Caller
 
 
 @contextlib.contextmanager

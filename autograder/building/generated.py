@@ -5,7 +5,7 @@ from pathlib import Path
 from autograder.building.source import Source
 from autograder.building.templates import answers_text, blank_files
 from autograder.cases.suite import ANSWERS_FILE, Suite
-from autograder.locations import TEMPLATES
+from autograder.engine.locations import TEMPLATES
 
 
 def right_answers(source: Source, suite: Suite) -> dict[str, str]:

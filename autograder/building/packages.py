@@ -7,15 +7,10 @@ from pathlib import Path
 from autograder.building.source import Source
 from autograder.building.templates import blank_files
 from autograder.cases.suite import CASES_FILE, Suite
-from autograder.errors import UsageError
-from autograder.locations import PACKAGE, PROJECT
+from autograder.engine.errors import UsageError
+from autograder.engine.locations import PACKAGE, PROJECT
 
-_ENGINE = """
-    __init__.py errors.py locations.py entry/__init__.py reports/__init__.py reports/report.py
-    cases/*.py grading/**/*.py sandbox/*.py uploads/*.py worker/*.py
-"""
-_ONLY_IN_BUNDLES = "entry/gradescope.py entry/attempts.py reports/results.py"
-_ONLY_IN_KITS = "entry/selfcheck.py reports/terminal.py"
+_SHIPPED = ("__init__.py", "cases/*.py", "engine/**/*.py")
 _KIT_FILES = Path(__file__).with_name("kit_files")
 
 
@@ -25,7 +20,7 @@ def bundle_files(suite: Suite) -> dict[str, bytes]:
         **{name: (PROJECT / name).read_bytes() for name in ("setup.sh", "run_autograder")},
         "requirements.txt": _lines(requirements),
         CASES_FILE: suite.to_bytes(),
-        **_engine(_ONLY_IN_BUNDLES),
+        **_engine(),
     }
 
 
@@ -53,13 +48,13 @@ def kit_files(source: Source, suite: Suite) -> dict[str, bytes]:
         **{file: text.encode() for file, text in blank_files(source.files).items()},
         **suite.templates,
         f"{PACKAGE.name}/{CASES_FILE}": suite.public().to_bytes(),
-        **_engine(_ONLY_IN_KITS),
+        **_engine(),
         **(assignment.kit_files(suite.data_seed) if assignment.kit_files else {}),
     }
 
 
-def _engine(more: str) -> dict[str, bytes]:
-    paths = [path for pattern in f"{_ENGINE} {more}".split() for path in sorted(PACKAGE.glob(pattern))]
+def _engine() -> dict[str, bytes]:
+    paths = [path for pattern in _SHIPPED for path in sorted(PACKAGE.glob(pattern))]
     return {path.relative_to(PACKAGE.parent).as_posix(): path.read_bytes() for path in paths}
 
 

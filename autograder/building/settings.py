@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from autograder.cases.suite import Limits, Suite
-from autograder.errors import UsageError
+from autograder.engine.errors import UsageError
 
 SETTINGS_FILE = "settings.yaml"
 VISIBILITIES = ("visible", "hidden", "after_due_date", "after_published")

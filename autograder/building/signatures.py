@@ -10,7 +10,7 @@ from autograder.cases import codec
 from autograder.cases.calls import Instance, Target
 from autograder.cases.expectations import as_numbers, is_finite
 from autograder.cases.suite import Case, Signature, output_of
-from autograder.worker.calling import Caller
+from autograder.engine.worker.calling import Caller
 
 MOST_NUMBERS_IN_A_SIGNATURE = 500
 

@@ -13,7 +13,7 @@ from types import ModuleType
 from autograder.authoring import Edit, Mistake
 from autograder.building.source import Source
 from autograder.building.templates import blank_files
-from autograder.errors import UsageError
+from autograder.engine.errors import UsageError
 
 Files = dict[str, str]
 

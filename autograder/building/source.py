@@ -13,9 +13,9 @@ from typing import TYPE_CHECKING
 
 from autograder.building.settings import SETTINGS_FILE, Settings, read_settings
 from autograder.cases.suite import ANSWERS_FILE
-from autograder.errors import UsageError
-from autograder.locations import ASSIGNMENTS, PACKAGE, REFERENCE, built_in_names
-from autograder.uploads.reading import is_litter
+from autograder.engine.errors import UsageError
+from autograder.engine.locations import ASSIGNMENTS, PACKAGE, REFERENCE, built_in_names
+from autograder.engine.uploads.reading import is_litter
 
 _NOT_SOURCES = (SETTINGS_FILE, ANSWERS_FILE, ".zip")
 
@@ -60,7 +60,7 @@ class Source:
     def fingerprint(self) -> str:
         """Changes with anything that the cases are built from."""
         digest = hashlib.sha256(f"{self.name} {self.settings.data_seed}".encode())
-        engine = [PACKAGE / name for name in ("authoring", "building", "cases", "worker")]
+        engine = [PACKAGE / name for name in ("authoring", "building", "cases", "engine/worker")]
         for folder in (*engine, self.folder, self.reference):
             for path in sorted([*folder.glob("*"), *folder.glob("styles/*")]):
                 if path.is_file() and not is_litter(path.name) and not path.name.endswith(_NOT_SOURCES):

@@ -25,10 +25,10 @@ from autograder.building.templates import answers_text, blank_files
 from autograder.cases import codec
 from autograder.cases.calls import OVERWRITTEN, Instance, Target
 from autograder.cases.suite import ANSWERS_FILE, Case, Check, Kind, Limits, Part, Suite
-from autograder.errors import UsageError
-from autograder.locations import REFERENCE, built_in_names
+from autograder.engine.errors import UsageError
+from autograder.engine.locations import REFERENCE, built_in_names
+from autograder.engine.worker.calling import Caller
 from autograder.pool import CAN_FORK, available_cores, in_parallel
-from autograder.worker.calling import Caller
 
 SECONDS_FOR_ALL_FUNCTIONS = 200  # twice this, on half a CPU, leaves room in ten minutes
 MOST_SECONDS_PER_FUNCTION = 40

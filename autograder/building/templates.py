@@ -5,7 +5,7 @@ import re
 import textwrap
 
 from autograder.cases.suite import Question
-from autograder.errors import UsageError
+from autograder.engine.errors import UsageError
 
 BEGIN, END = "# BEGIN SOLUTION", "# END SOLUTION"
 

@@ -13,11 +13,11 @@ from autograder.building.packages import bundle_files, kit_files
 from autograder.building.source import Source
 from autograder.building.templates import blank_files, solution_blocks
 from autograder.cases.suite import ANSWERS_FILE, Suite, output_of
-from autograder.grading.grader import grade
-from autograder.grading.trial import Trial
-from autograder.reports.report import Report
-from autograder.sandbox.launchers import LauncherOnDemand
-from autograder.uploads.choosing import Submission
+from autograder.engine.grading.grader import grade
+from autograder.engine.grading.trial import Trial
+from autograder.engine.reports.report import Report
+from autograder.engine.sandbox.launchers import LauncherOnDemand
+from autograder.engine.uploads.choosing import Submission
 
 TELLING_LINE = 30  # characters; a shorter line of a solution may occur anywhere by chance
 

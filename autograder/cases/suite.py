@@ -12,7 +12,7 @@ from typing import Any
 
 from autograder.cases import codec, expectations, forms
 from autograder.cases.calls import Instance, Request, Target
-from autograder.errors import GraderFault
+from autograder.engine.errors import GraderFault
 
 FORMAT_VERSION = 1
 CASES_FILE = "cases.gz"

@@ -7,7 +7,7 @@ from typing import IO, Any
 
 import yaml
 
-from autograder.errors import UsageError
+from autograder.engine.errors import UsageError
 
 METADATA_FILE = "submission_metadata.yml"
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from autograder.classroom.export import Scores, scores_in
-from autograder.errors import UsageError
-from autograder.reports.results import write_atomically
+from autograder.engine.errors import UsageError
+from autograder.engine.reports.results import write_atomically
 
 FORMAT_VERSION = 1
 MANIFEST = "regrade.json"

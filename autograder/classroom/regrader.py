@@ -9,14 +9,14 @@ from autograder.cases import codec
 from autograder.cases.suite import Suite
 from autograder.classroom.folder import RegradeFolder
 from autograder.classroom.roster import Location
-from autograder.errors import GraderFault, NoIsolation, UsageError
-from autograder.grading.grader import grade
-from autograder.locations import PACKAGE
+from autograder.engine.errors import GraderFault, NoIsolation, UsageError
+from autograder.engine.grading.grader import grade
+from autograder.engine.locations import PACKAGE
+from autograder.engine.reports.report import fault_report
+from autograder.engine.reports.results import write_results
+from autograder.engine.sandbox.launchers import LauncherOnDemand
+from autograder.engine.uploads.choosing import open_submission
 from autograder.pool import in_parallel
-from autograder.reports.report import fault_report
-from autograder.reports.results import write_results
-from autograder.sandbox.launchers import LauncherOnDemand
-from autograder.uploads.choosing import open_submission
 
 
 class Regrader:

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from autograder.classroom.export import METADATA_FILE, Scores, Student, read_metadata
-from autograder.errors import UsageError
-from autograder.uploads.reading import InArchive, is_litter
+from autograder.engine.errors import UsageError
+from autograder.engine.uploads.reading import InArchive, is_litter
 
 
 @dataclass

@@ -9,7 +9,7 @@ from autograder.cases.suite import Suite
 from autograder.classroom.export import Scores, Student, scores_in
 from autograder.classroom.folder import RegradeFolder
 from autograder.classroom.roster import Roster
-from autograder.entry.attempts import KEPT_SCORE
+from autograder.engine.entry.attempts import KEPT_SCORE
 
 
 @dataclass

@@ -10,7 +10,7 @@ from autograder.building.packages import bundle_files
 from autograder.building.source import Source, find_source
 from autograder.cases.suite import Limits, Suite, read_suite
 from autograder.commands.common import existing
-from autograder.errors import UsageError
+from autograder.engine.errors import UsageError
 
 
 def run(arguments: Namespace) -> None:

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from autograder.errors import UsageError
-from autograder.locations import built_in_names
+from autograder.engine.errors import UsageError
+from autograder.engine.locations import built_in_names
 
 if TYPE_CHECKING:
     from autograder.cases.suite import Suite

@@ -8,7 +8,7 @@ from autograder.building.generated import right_answers
 from autograder.building.source import find_source
 from autograder.building.suites import namespace, reference_of
 from autograder.commands.common import existing, write_files
-from autograder.reports.markdown import table
+from autograder.engine.reports.markdown import table
 
 
 def run(arguments: Namespace) -> None:

@@ -8,8 +8,8 @@ from autograder.building.packages import kit_files
 from autograder.building.source import find_source
 from autograder.cases.suite import CASES_FILE, read_suite
 from autograder.commands.common import write_files
-from autograder.errors import UsageError
-from autograder.locations import PACKAGE
+from autograder.engine.errors import UsageError
+from autograder.engine.locations import PACKAGE
 
 
 def run(arguments: Namespace) -> None:

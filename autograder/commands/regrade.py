@@ -14,10 +14,10 @@ from autograder.classroom.regrader import Regrader
 from autograder.classroom.roster import read_class
 from autograder.classroom.summary import Summary
 from autograder.commands.common import existing, say, secrets, suite_to_grade_with
-from autograder.errors import UsageError
+from autograder.engine.errors import UsageError
+from autograder.engine.reports.terminal import console, progress_options
+from autograder.engine.sandbox.launchers import LauncherOnDemand
 from autograder.pool import available_cores
-from autograder.reports.terminal import console, progress_options
-from autograder.sandbox.launchers import LauncherOnDemand
 
 MOST_CHANGES_PRINTED = 20
 

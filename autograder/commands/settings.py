@@ -6,7 +6,7 @@ from autograder.building.cache import visible_suite
 from autograder.building.settings import SETTINGS_FILE, settings_text
 from autograder.building.source import find_source
 from autograder.commands.common import write_files
-from autograder.errors import UsageError
+from autograder.engine.errors import UsageError
 
 
 def run(arguments: Namespace) -> None:

@@ -5,7 +5,7 @@ from argparse import Namespace
 from autograder.building.cache import visible_suite
 from autograder.building.generated import generated_files
 from autograder.building.source import built_in
-from autograder.locations import PROJECT, built_in_names
+from autograder.engine.locations import PROJECT, built_in_names
 
 
 def run(_: Namespace) -> None:

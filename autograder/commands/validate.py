@@ -11,11 +11,11 @@ from rich.table import Table
 from autograder.building.cache import full_suite, visible_suite
 from autograder.building.source import Source, built_in, find_source
 from autograder.building.validation import Outcome, probes, static_problems, try_probe
-from autograder.errors import UsageError
-from autograder.locations import built_in_names
+from autograder.engine.errors import UsageError
+from autograder.engine.locations import built_in_names
+from autograder.engine.reports.terminal import console, progress_options
+from autograder.engine.sandbox.launchers import LauncherOnDemand
 from autograder.pool import available_cores, in_parallel
-from autograder.reports.terminal import console, progress_options
-from autograder.sandbox.launchers import LauncherOnDemand
 
 
 def run(arguments: Namespace) -> None:

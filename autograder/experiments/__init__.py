@@ -1,6 +1,6 @@
 """The handouts' experiments: training on trees and on named entities, and preparing their data."""
 
-# What a student's kit needs of this folder. These import only each other and autograder.errors.
+# What a student's kit needs of this folder. These import only each other and autograder.engine.errors.
 TREE_DRIVER_FILES = (
     "__init__.py",
     "data_files.py",

@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from autograder.engine.locations import REFERENCE
 from autograder.experiments.options import (
     TREE_TRAINING,
     add_training_options,
@@ -10,7 +11,6 @@ from autograder.experiments.options import (
     positive_int,
     seed_number,
 )
-from autograder.locations import REFERENCE
 
 
 def add_commands(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:

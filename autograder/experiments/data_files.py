@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from autograder.errors import UsageError
+from autograder.engine.errors import UsageError
 
 SPLITS = ("train", "dev", "test")
 MAX_FILE_BYTES = 200_000_000

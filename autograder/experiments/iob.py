@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from autograder.errors import UsageError
+from autograder.engine.errors import UsageError
 from autograder.experiments.data_files import MalformedLine, read_lines
 
 MAX_WORDS = 2_000  # in one sentence

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from autograder.errors import UsageError
+from autograder.engine.errors import UsageError
 
 
 @contextmanager

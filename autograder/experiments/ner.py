@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import torch
 
-from autograder.errors import UsageError
+from autograder.engine.errors import UsageError
 from autograder.experiments import output
 from autograder.experiments.data_files import find_splits
 from autograder.experiments.entity_scores import entity_score, score_table

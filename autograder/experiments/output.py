@@ -11,7 +11,7 @@ from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
 from rich.table import Table
 from rich.text import Text
 
-from autograder.errors import UsageError
+from autograder.engine.errors import UsageError
 
 Rows = Sequence[Sequence[object]]  # the first is the header
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from random import Random
 
-from autograder.errors import UsageError
+from autograder.engine.errors import UsageError
 from autograder.experiments.data_files import SPLITS
 from autograder.experiments.output import make_folder, note
 from autograder.experiments.treebank import read_trees

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import torch
 
-from autograder.errors import UsageError
+from autograder.engine.errors import UsageError
 from autograder.experiments.data_files import find_splits
 from autograder.experiments.model_files import importable
 from autograder.experiments.options import TREE_MODELS, TREE_TRAINING, add_tree_options, named_files

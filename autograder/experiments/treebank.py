@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from nltk import Tree
 
-from autograder.errors import UsageError
+from autograder.engine.errors import UsageError
 from autograder.experiments.data_files import MalformedLine, read_lines
 
 MAX_DEPTH = 200  # before and after binarising; NLTK recurses

@@ -13,8 +13,8 @@ from autograder.assignments.tree_crf.instances import problems
 from autograder.building.generated import generated_files
 from autograder.building.source import find_source
 from autograder.building.suites import add_hidden, build_visible
-from autograder.grading.grader import grade
-from autograder.uploads.choosing import open_submission
+from autograder.engine.grading.grader import grade
+from autograder.engine.uploads.choosing import open_submission
 
 
 def depth(parents):

@@ -15,7 +15,7 @@ import psutil
 import pytest
 from support import ROOT, chain_that, on_linux, pgmgrade, run, suite_of, write
 
-from autograder.entry.attempts import refusal
+from autograder.engine.entry.attempts import refusal
 
 pytestmark = [on_linux, pytest.mark.xdist_group("gradescope")]
 as_root = pytest.mark.skipif(not hasattr(os, "geteuid") or os.geteuid() != 0, reason="needs root")

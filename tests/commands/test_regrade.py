@@ -14,9 +14,9 @@ from autograder.cases.suite import read_suite
 from autograder.classroom.folder import RegradeFolder
 from autograder.classroom.regrader import Regrader
 from autograder.classroom.roster import read_class
-from autograder.entry.attempts import KEPT_SCORE
-from autograder.errors import UsageError
-from autograder.sandbox.launchers import LauncherOnDemand
+from autograder.engine.entry.attempts import KEPT_SCORE
+from autograder.engine.errors import UsageError
+from autograder.engine.sandbox.launchers import LauncherOnDemand
 
 pytestmark = on_linux
 

@@ -5,7 +5,8 @@ from importlib import import_module
 import pytest
 import torch
 
-from autograder.errors import UsageError
+from autograder.engine.errors import UsageError
+from autograder.engine.locations import REFERENCE
 from autograder.experiments import ner
 from autograder.experiments.commands import add_commands
 from autograder.experiments.entity_scores import score_table
@@ -14,7 +15,6 @@ from autograder.experiments.model_files import importable
 from autograder.experiments.output import markdown_table, write_csv
 from autograder.experiments.tagger import Tagger
 from autograder.experiments.toy_entities import toy_entities
-from autograder.locations import REFERENCE
 
 SENTENCES = [TaggedSentence(["Acme", "Corp.", "#"], ["B-ORG", "I-ORG", "O"]), TaggedSentence(["O"], ["B-PER"])]
 

@@ -8,12 +8,12 @@ from copy import deepcopy
 import pytest
 import torch
 
-from autograder.errors import UsageError
+from autograder.engine.errors import UsageError
+from autograder.engine.locations import PACKAGE, REFERENCE
 from autograder.experiments import TREE_DRIVER_FILES, tree_training
 from autograder.experiments.model_files import importable
 from autograder.experiments.tree_models import MODULES, CrfLearner, Metrics
 from autograder.experiments.tree_report import two_figures
-from autograder.locations import PACKAGE, REFERENCE
 
 SOLUTION = REFERENCE / "tree-crf"
 
@@ -96,7 +96,7 @@ def test_untouched_templates_are_refused_by_name(data, tmp_path, capsys):
 def test_the_kits_files_alone_train_a_half_finished_solution(data, tmp_path):
     kit = unfinished_copy(tmp_path / "kit", "lstm_crf_template.py")
     (kit / "autograder" / "experiments").mkdir(parents=True)
-    for name in ["__init__.py", "errors.py", *(f"experiments/{name}" for name in TREE_DRIVER_FILES)]:
+    for name in ["__init__.py", "engine/errors.py", *(f"experiments/{name}" for name in TREE_DRIVER_FILES)]:
         shutil.copy(PACKAGE / name, kit / "autograder" / name)
     (kit / "train.py").write_text(
         "from pathlib import Path\nfrom autograder.experiments import tree_training\n"

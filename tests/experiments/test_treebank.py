@@ -3,11 +3,11 @@ from pathlib import Path
 
 import pytest
 
-from autograder.errors import UsageError
+from autograder.engine.errors import UsageError
+from autograder.engine.locations import PROJECT
 from autograder.experiments.data_files import find_splits
 from autograder.experiments.tree_preparation import prepare
 from autograder.experiments.treebank import flattened, read_trees
-from autograder.locations import PROJECT
 
 TREE = "(S (NP (N Fed)) (VP (V raises) (N rates)))"
 RAW_TREEBANKS = PROJECT.parent / "shared" / "data" / "trees-raw"

@@ -1,9 +1,9 @@
 import pytest
 from support import ROOT, suite_of
 
-from autograder.grading.typed import add_typed_verdicts
-from autograder.reports.report import Report
-from autograder.uploads.choosing import Submission
+from autograder.engine.grading.typed import add_typed_verdicts
+from autograder.engine.reports.report import Report
+from autograder.engine.uploads.choosing import Submission
 
 
 def marked(text, assignment="exact-inference", public=False):

@@ -6,7 +6,7 @@ import zipfile
 import pytest
 from support import ROOT, chain, chain_that, on_linux, solution, text_of, write, zipped
 
-from autograder.sandbox import runner
+from autograder.engine.sandbox import runner
 
 RIGHT, WRONG = chain(), chain("score + stop", "score - stop")
 TEMPLATE = (ROOT / "student_template/chain-crf/bilstm_crf.py").read_text()

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 from support import ROOT, chain_that, on_linux, suite_of, text_of
 
-from autograder.locations import PACKAGE
+from autograder.engine.locations import PACKAGE
 
 pytestmark = on_linux
 

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from labellings import all_scores, assert_same_gradients, log_total, potentials, seeded
 from torch.testing import assert_close
 
+from autograder.engine.locations import REFERENCE
 from autograder.experiments.model_files import importable
-from autograder.locations import REFERENCE
 
 with importable(REFERENCE / "chain-crf", "bilstm_crf"):
     bilstm_crf = import_module("bilstm_crf")

@@ -8,7 +8,7 @@ import numpy as np
 
 from autograder.assignments.exact_inference import figures
 from autograder.authoring.assignment import KeyJob
-from autograder.reports.markdown import table
+from autograder.engine.reports.markdown import table
 
 
 def write_key(job: KeyJob) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 from autograder.assignments.sparse_models import data
 from autograder.assignments.sparse_models.questions import GRAPH_LAMBDAS, LAMBDA, bound_on_c
 from autograder.authoring.assignment import KeyJob
-from autograder.reports.markdown import table
+from autograder.engine.reports.markdown import table
 
 
 def write_key(job: KeyJob) -> str:

@@ -12,7 +12,7 @@ from autograder.assignments.tree_crf.mistakes import MISTAKES
 from autograder.authoring import GRADIENTS, OVERWRITTEN, Assignment, Check, Family, Function, Instance
 from autograder.authoring.assignment import Expectations, KeyJob
 from autograder.cases.expectations import Close
-from autograder.locations import PACKAGE
+from autograder.engine.locations import PACKAGE
 
 ORDINARY = ("tiny", "ordinary", "equal sizes", "only children")
 ONES = ("one node", "one tag")

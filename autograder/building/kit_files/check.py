@@ -3,7 +3,7 @@
 import sys
 
 try:
-    from autograder.entry.selfcheck import case, main
+    from autograder.engine.entry.selfcheck import case, main
 except ModuleNotFoundError as error:
     sys.exit(f"{error}. Run `pip install -r requirements.txt` first.")
 

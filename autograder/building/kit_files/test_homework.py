@@ -2,7 +2,7 @@
 
 import pytest
 
-from autograder.entry import selfcheck
+from autograder.engine.entry import selfcheck
 
 SUITE = selfcheck.kit_suite()
 

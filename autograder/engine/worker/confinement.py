@@ -1,0 +1,158 @@
+"""Close the sandbox around this process, for good. docs/isolation.md says what it guarantees.
+
+Files are guarded by Landlock, by a change of user, or by both. Everything else is guarded by seccomp.
+"""
+
+import contextlib
+import ctypes
+import errno
+import fcntl
+import functools
+import mmap
+import os
+import resource
+import stat
+import termios
+from importlib import util
+from pathlib import Path
+
+import landlock
+import numpy as np
+import psutil
+import pyseccomp as seccomp
+
+from autograder.engine.errors import CANNOT_ISOLATE
+
+LARGEST_FILE = 32 << 20
+
+# Computing, memory, threads, clocks, and the files that Landlock or the user's rights allow. Absent, and so refused:
+# sockets, new processes, signals to others, tracing, links, file modes, shared memory, mounts, and changing limits.
+_SYSCALLS = """
+    read readv pread64 write writev pwrite64 lseek close dup dup2 dup3 pipe pipe2 fsync fdatasync ftruncate flock
+    stat lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2 readlink readlinkat getdents64
+    getcwd chdir fchdir umask mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2 sendfile
+    brk munmap mremap mprotect madvise membarrier futex set_robust_list rseq sched_yield sched_getaffinity getcpu
+    rt_sigaction rt_sigprocmask rt_sigreturn rt_sigtimedwait rt_sigsuspend sigaltstack restart_syscall pause
+    alarm setitimer getitimer nanosleep clock_nanosleep clock_gettime clock_getres gettimeofday time times
+    poll ppoll select pselect6 getpid getppid gettid getuid geteuid getgid getegid getrusage getrlimit getrandom
+    uname sysinfo exit exit_group
+"""
+_CLONE_THREAD, _MAP_GROWSDOWN = 0x10000, 0x100
+
+
+def confine(folder: Path, libraries: list[str], readable: list[str], secrets: list[str], memory: int) -> str | None:
+    """Leave this process `folder` to write in, `readable` to read and `memory` more bytes, or say why that fails."""
+    try:
+        _limit_resources(memory)
+        has_landlock = _has_landlock()
+        # Under Landlock a change of user is a second wall, left out where it would hide Python itself.
+        if os.geteuid() == 0 and (not has_landlock or all(map(_open_to_others, [folder.parent, *_sites(libraries)]))):
+            _become_nobody(folder)
+        elif not has_landlock:
+            return f"{CANNOT_ISOLATE}: that takes Landlock (Linux 5.13 or later) or root"
+        if has_landlock:
+            _limit_files(folder, readable)
+        elif exposed := [path for path in secrets if os.access(path, os.X_OK if os.path.isdir(path) else os.R_OK)]:
+            return f"{CANNOT_ISOLATE}: there is no Landlock, and other users can read {exposed[0]} (chmod go= it)"
+        _limit_syscalls()
+    except (OSError, landlock.LandlockError) as error:
+        return f"{CANNOT_ISOLATE}: {error}"
+    try:
+        for site in _sites(libraries):
+            os.listdir(site)
+    except (OSError, ImportError) as error:
+        return f"Inside the sandbox, correct code cannot import its libraries ({error})"
+    np.linalg.solve(np.eye(3) @ np.eye(3), np.ones(3))  # if the sandbox crashes BLAS, let that be before student code
+    return None
+
+
+def _sites(libraries: list[str]) -> list[Path]:
+    """The folders of the standard library and of each of these."""
+    specs = {name: util.find_spec(name) for name in ("json", "numpy", *libraries)}
+    if missing := [name for name, spec in specs.items() if spec is None]:
+        raise ImportError(f"{missing[0]} is not installed, or cannot be read")
+    return [Path(spec.origin).resolve().parent for spec in specs.values() if spec and spec.has_location and spec.origin]
+
+
+def _open_to_others(folder: Path) -> bool:
+    return all(path.stat().st_mode & stat.S_IXOTH for path in (folder, *folder.parents))
+
+
+def _limit_resources(memory: int) -> None:
+    with contextlib.suppress(OSError):
+        Path("/proc/self/oom_score_adj").write_text("1000")  # if the container runs out, this dies and not the grader
+    for kind, most in [
+        (resource.RLIMIT_DATA, psutil.Process().memory_info().data + memory),
+        (resource.RLIMIT_FSIZE, LARGEST_FILE),
+        (resource.RLIMIT_NOFILE, 256),
+        (resource.RLIMIT_CORE, 0),
+        (resource.RLIMIT_CPU, 600),  # ends a worker whose grader and server were both killed
+    ]:
+        _, hard = resource.getrlimit(kind)
+        resource.setrlimit(kind, (most if hard == resource.RLIM_INFINITY else min(most, hard),) * 2)
+
+
+def _become_nobody(folder: Path) -> None:
+    user = 61184 + os.getpid() % 4096  # a range that systemd keeps free of real accounts; one user for each worker
+    for path in (folder, *folder.rglob("*")):
+        os.chown(path, user, user)
+    os.setgroups([])
+    os.setgid(user)
+    os.setuid(user)
+
+
+def _has_landlock() -> bool:
+    try:
+        ctypes.set_errno(0)  # the library takes a stale errno for its own
+        return landlock.landlock_abi_version() > 0
+    except landlock.SyscallError:
+        return False
+    finally:
+        ctypes.set_errno(0)
+
+
+def _limit_files(folder: Path, readable: list[str]) -> None:
+    """A path that ends in a slash may be listed, but the files below it may not be read."""
+    access = landlock.FSAccess
+    rules = landlock.Ruleset()
+    rules.allow(folder)
+    rules.allow(os.devnull, rules=access.all_file())
+    for path in [*readable, "/proc/self"]:
+        listing = access.READ_DIR if os.path.isdir(path) else access(0)
+        with contextlib.suppress(FileNotFoundError, PermissionError):
+            rules.allow(path, rules=listing if path.endswith("/") else listing | access.READ_FILE)
+    rules.apply()
+
+
+def _limit_syscalls() -> None:
+    rules = _rules_for_every_worker()
+    for name in ("kill", "tgkill"):
+        rules.add_rule(seccomp.ALLOW, name, seccomp.Arg(0, seccomp.EQ, os.getpid()))
+    rules.load()
+
+
+@functools.cache
+def _rules_for_every_worker() -> seccomp.SyscallFilter:
+    rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
+    allow = functools.partial(rules.add_rule, seccomp.ALLOW)
+    for name in _SYSCALLS.split():
+        if seccomp.resolve_syscall(seccomp.Arch.NATIVE, name) != -1:  # an older libseccomp lacks some names
+            allow(name)
+    rules.add_rule(seccomp.ERRNO(errno.ENOSYS), "clone3")  # its flags cannot be inspected; libc falls back to clone
+    rules.add_rule(seccomp.ERRNO(0), "sched_setaffinity")  # does nothing: LLVM's OpenMP aborts if this is refused
+    allow("clone", seccomp.Arg(0, seccomp.MASKED_EQ, _CLONE_THREAD, _CLONE_THREAD))
+    allow("mmap", seccomp.Arg(3, seccomp.MASKED_EQ, mmap.MAP_SHARED | _MAP_GROWSDOWN, 0))  # these escape RLIMIT_DATA
+    allow("prlimit64", seccomp.Arg(2, seccomp.EQ, 0))
+    for name, flags in (("open", 1), ("openat", 2)):  # before Linux 6.2, Landlock lets a read-only open truncate
+        for mask, value in ((os.O_TRUNC, 0), (os.O_ACCMODE, os.O_WRONLY), (os.O_ACCMODE, os.O_RDWR)):
+            allow(name, seccomp.Arg(flags, seccomp.MASKED_EQ, mask, value))
+    # Other commands of these two can send signals to other processes.
+    for command in (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_SETFL, fcntl.F_DUPFD, fcntl.F_DUPFD_CLOEXEC):
+        allow("fcntl", seccomp.Arg(1, seccomp.EQ, command))
+    for command in (termios.TCGETS, termios.TIOCGWINSZ, termios.FIOCLEX, termios.FIONCLEX, termios.FIONBIO):
+        allow("ioctl", seccomp.Arg(1, seccomp.EQ, command))
+    return rules
+
+
+def warm_up() -> None:
+    _rules_for_every_worker()

@@ -1,0 +1,47 @@
+"""Tell the student's files from the libraries', and describe exceptions by the student's frames alone."""
+
+import os
+import sys
+import traceback
+from collections.abc import Iterable
+from pathlib import Path
+from types import FrameType
+from typing import Any
+
+FRAMES_KEPT = 10
+
+
+class StudentFiles:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.prefix = f"{folder}{os.sep}"
+        # A kit's folder also holds the grader, and perhaps a virtual environment.
+        others = [Path(path).resolve() for path in (*sys.path, str(Path(__file__).parents[2]))]
+        self.others = tuple(f"{path}{os.sep}" for path in others if folder in path.parents)
+
+    def __contains__(self, path: str) -> bool:
+        return (path + os.sep).startswith(self.prefix) and not (path + os.sep).startswith(self.others)
+
+    def name(self, path: str) -> str:
+        return path.removeprefix(self.prefix).replace(os.sep, "/")
+
+    def frames(self, stack: Iterable[tuple[FrameType, int]]) -> list[tuple[str, int, str]]:
+        """(file, line, function), outermost first. Of a deep recursion only the two ends are kept."""
+        frames = [
+            (self.name(frame.f_code.co_filename), line or 0, frame.f_code.co_name)
+            for frame, line in stack
+            if frame.f_code.co_filename in self
+        ]
+        return frames if len(frames) <= FRAMES_KEPT else frames[: FRAMES_KEPT // 2] + frames[-FRAMES_KEPT // 2 :]
+
+    def describe(self, error: BaseException) -> tuple[Any, ...]:
+        """(the names of its type and of that type's bases, its message, its frames)."""
+        frames = self.frames(traceback.walk_tb(error.__traceback__))
+        try:
+            message = str(error)
+        except BaseException:
+            message = ""
+        if isinstance(error, SyntaxError) and error.filename and error.filename in self:
+            message = error.msg
+            frames.append((self.name(error.filename), error.lineno or 1, "<module>"))
+        return [cls.__name__ for cls in type(error).__mro__], message.replace(self.prefix, "")[:1500], frames
