@@ -20,7 +20,7 @@ What the checks rely on:
 """
 
 # BEGIN SOLUTION
-from string import ascii_letters
+from itertools import combinations
 
 # END SOLUTION
 import numpy as np
@@ -30,45 +30,43 @@ Graph = dict[str, set[str]]
 
 
 # BEGIN SOLUTION
-def contract(factors: list[Factor], kept: tuple[str, ...]) -> np.ndarray:
-    """Multiply the factors, and sum out every variable that is not kept. The result's axes are in the order kept."""
-    letter = dict(zip(dict.fromkeys(variable for scope, _ in factors for variable in scope), ascii_letters))
-    product, axes = np.ones(()), ""
-    for scope, table in factors:  # one at a time, since einsum takes only so many operands
-        own = "".join(letter[variable] for variable in scope)
-        both = "".join(dict.fromkeys(axes + own))
-        product, axes = np.einsum(f"{axes},{own}->{both}", product, table), both
-    return np.einsum(f"{axes}->{''.join(letter[variable] for variable in kept)}", product)
+def along(vector: np.ndarray, axis: int, axes: int) -> np.ndarray:
+    """The vector, shaped to multiply one axis of a table."""
+    return vector.reshape([-1 if other == axis else 1 for other in range(axes)])
 
 
-def eliminate(graph: Graph, node: str) -> Graph:
-    """The graph without the node, whose neighbours are now all joined to each other."""
-    return {
-        other: (neighbours | graph[node] if other in graph[node] else neighbours) - {node, other}
-        for other, neighbours in graph.items()
-        if other != node
-    }
+def edges_from_roots(neighbours: dict[str, list[str]]) -> list[tuple[str, str]]:
+    """Each edge as (parent, child), after the edge above it. Each piece of the graph has a root of its own."""
+    edges, seen = [], set()
+    for root in neighbours:
+        frontier = [] if root in seen else [root]
+        for node in frontier:
+            seen.add(node)
+            children = [other for other in neighbours[node] if other not in seen]
+            edges += [(node, child) for child in children]
+            frontier += children
+    return edges
+
+
+def aligned(factor: Factor, variables: list[str]) -> np.ndarray:
+    """The factor's table with an axis for each of the sorted variables, of length 1 where it lacks one."""
+    scope, table = factor
+    missing = [axis for axis, variable in enumerate(variables) if variable not in scope]
+    return np.expand_dims(np.transpose(table, np.argsort(scope)), missing)
+
+
+def eliminate(graph: Graph, node: str) -> None:
+    """Join the node's neighbours to each other, and remove it."""
+    for one, other in combinations(sorted(graph[node]), 2):
+        graph[one].add(other)
+        graph[other].add(one)
+    for neighbour in graph.pop(node):
+        graph[neighbour].discard(node)
 
 
 def fill_edges(graph: Graph, node: str) -> int:
     """How many edges eliminating the node would add."""
-    return sum(len(graph[node] - graph[other]) - 1 for other in graph[node]) // 2
-
-
-def treewidth(graph: Graph) -> int:
-    """The least width of any order, minus one (question 4d). Exponential: for graphs of up to about 16 nodes.
-
-    The graph that is left depends on which nodes are gone and not on their order, so orders share their work.
-    """
-    best = {frozenset(graph): (0, graph)}  # by the nodes that are left: the least width so far, and their graph
-    for _ in graph:
-        earlier, best = best, {}
-        for left, (width, rest) in earlier.items():
-            for node in left:
-                wider = max(width, len(rest[node]) + 1)
-                if left - {node} not in best or wider < best[left - {node}][0]:
-                    best[left - {node}] = wider, eliminate(rest, node)
-    return best[frozenset()][0] - 1
+    return sum(other not in graph[one] for one, other in combinations(graph[node], 2))
 
 
 # END SOLUTION
@@ -83,34 +81,40 @@ def sum_product(factors: dict[str, Factor]) -> tuple[dict[tuple[str, str], np.nd
         beliefs: for each variable a vector, and for each factor an array shaped like its table.
     """
     # BEGIN SOLUTION
-    neighbours = {name: list(scope) for name, (scope, _) in factors.items()}
-    own = dict(factors)  # a variable is treated as a factor of ones, so one formula serves both kinds of message
-    for name, (scope, table) in factors.items():
-        for variable, size in zip(scope, table.shape):
-            neighbours.setdefault(variable, []).append(name)
-            own[variable] = (variable,), np.ones(size)
-
-    # Edges from a root outwards, in each component. Reversed, they run from the leaves to the root (2a).
-    outwards: list[tuple[str, str]] = []
-    seen: set[str] = set()
-    for root in neighbours:
-        frontier = [root] * (root not in seen)
-        for node in frontier:
-            seen.add(node)
-            further = [other for other in neighbours[node] if other not in seen]
-            outwards += [(node, other) for other in further]
-            frontier += further
-
+    size = {variable: length for scope, table in factors.values() for variable, length in zip(scope, table.shape)}
+    neighbours = {variable: [name for name in factors if variable in factors[name][0]] for variable in size}
+    neighbours |= {name: list(scope) for name, (scope, _) in factors.items()}
     messages: dict[tuple[str, str], np.ndarray] = {}
 
-    def gathered(node: str, leaving_out: str | None) -> list[Factor]:
-        others = [other for other in neighbours[node] if other != leaving_out]
-        return [own[node], *(((other if node in factors else node,), messages[other, node]) for other in others)]
+    def at_variable(variable: str, receiver: str | None) -> np.ndarray:
+        """The product of the messages into a variable, but for the receiver's."""
+        product = np.ones(size[variable])
+        for name in neighbours[variable]:
+            if name != receiver:
+                product = product * messages[name, variable]
+        return product
 
-    for sender, receiver in [(child, parent) for parent, child in reversed(outwards)] + outwards:  # (2a), (2b)
-        variable = receiver if sender in factors else sender
-        messages[sender, receiver] = contract(gathered(sender, receiver), (variable,))
-    return messages, {node: contract(gathered(node, None), own[node][0]) for node in neighbours}  # (2c)
+    def at_factor(name: str, receiver: str | None) -> np.ndarray:
+        """A factor's table times the messages into it, but for the receiver's."""
+        scope, weighted = factors[name]
+        for axis, variable in enumerate(scope):
+            if variable != receiver:
+                weighted = weighted * along(messages[variable, name], axis, len(scope))
+        return weighted
+
+    outwards = edges_from_roots(neighbours)
+    inwards = [(child, parent) for parent, child in reversed(outwards)]
+    for sender, receiver in inwards + outwards:  # (2a), then (2b)
+        if sender in factors:
+            others = tuple(axis for axis, variable in enumerate(neighbours[sender]) if variable != receiver)
+            message = at_factor(sender, receiver).sum(others)
+        else:
+            message = at_variable(sender, receiver)
+        messages[sender, receiver] = message  # SHOW the message from {sender} to {receiver}
+
+    beliefs = {variable: at_variable(variable, None) for variable in size}  # (2c)
+    beliefs |= {name: at_factor(name, None) for name in factors}
+    return messages, beliefs
     # END SOLUTION
 
 
@@ -132,10 +136,15 @@ def variable_elimination(
     created, cliques = {}, {}
     for variable in order:
         involved = [factor for factor in remaining if variable in factor[0]]
-        cliques[variable] = {other for scope, _ in involved for other in scope}
-        scope = tuple(sorted(cliques[variable] - {variable}))
-        created[variable] = contract(involved, scope)
-        remaining = [factor for factor in remaining if variable not in factor[0]] + [(scope, created[variable])]
+        remaining = [factor for factor in remaining if variable not in factor[0]]
+        clique = sorted({other for scope, _ in involved for other in scope})
+        product = np.ones(())
+        for factor in involved:
+            product = product * aligned(factor, clique)
+        table = product.sum(clique.index(variable))  # SHOW the factor that summing {variable} out of {clique} creates
+        left = tuple(other for other in clique if other != variable)
+        remaining.append((left, table))
+        created[variable], cliques[variable] = table, set(clique)
     return created, cliques
     # END SOLUTION
 
@@ -146,11 +155,13 @@ def elimination_width(graph: Graph, order: list[str]) -> int:
     A clique includes the variable that is being eliminated, so the best order of a chain has width 2.
     """
     # BEGIN SOLUTION
-    width = 0
+    remaining = {node: set(neighbours) for node, neighbours in graph.items()}
+    sizes = []
     for node in order:
-        width = max(width, len(graph[node]) + 1)
-        graph = eliminate(graph, node)
-    return width
+        clique = remaining[node] | {node}  # SHOW the clique of {node}
+        sizes.append(len(clique))
+        eliminate(remaining, node)
+    return max(sizes)
     # END SOLUTION
 
 
@@ -161,9 +172,14 @@ def min_fill_order(graph: Graph) -> list[str]:
     edges. Break ties as you like.
     """
     # BEGIN SOLUTION
-    order = []
-    while graph:
-        order.append(min((fill_edges(graph, node), node) for node in graph)[1])
-        graph = eliminate(graph, order[-1])
+    remaining = {node: set(neighbours) for node, neighbours in graph.items()}
+    order: list[str] = []
+    while remaining:
+        fill = {
+            node: fill_edges(remaining, node) for node in remaining
+        }  # SHOW the new edges of each node after {order}
+        best = min(remaining, key=fill.__getitem__)
+        order.append(best)
+        eliminate(remaining, best)
     return order
     # END SOLUTION

@@ -33,11 +33,17 @@ def least_squares_on(X: np.ndarray, y: np.ndarray, columns: list[int]) -> np.nda
     return beta
 
 
+def mean_squared_error(X: np.ndarray, y: np.ndarray, beta: np.ndarray) -> float:
+    return np.square(y - X @ beta).mean()
+
+
 def largest_row_norm(gamma: np.ndarray, edges: np.ndarray) -> float:
     """The left side of (25) and (28), for their p^2 by p^2 matrix."""
     support = (edges | np.eye(len(edges), dtype=bool)).ravel()
-    rows = np.linalg.solve(gamma[support][:, support], gamma[support][:, ~support]).T
-    return float(np.abs(rows).sum(1).max())
+    outside = ~support
+    rows = gamma[outside][:, support] @ np.linalg.inv(gamma[support][:, support])
+    norms = np.abs(rows).sum(axis=1)  # SHOW the norm for each pair outside the support, row by row
+    return norms.max()
 
 
 # END SOLUTION
@@ -49,8 +55,9 @@ def fit_lasso(X: np.ndarray, y: np.ndarray, lam: float) -> np.ndarray:
     Any minimiser is right. Its objective must be within about 0.1% of the least.
     """
     # BEGIN SOLUTION
-    # scikit-learn divides the squared error by 2n.
-    return Lasso(alpha=lam / (2 * len(y)), fit_intercept=False, tol=1e-8, max_iter=20_000).fit(X, y).coef_  # (20)
+    alpha = lam / (2 * len(y))  # scikit-learn divides the squared error by 2n
+    solver = Lasso(alpha, fit_intercept=False, tol=1e-8, max_iter=20_000)
+    return solver.fit(X, y).coef_  # (20)
     # END SOLUTION
 
 
@@ -63,8 +70,10 @@ def lasso_sweep(
         train_mse, test_mse: the mean squared errors, each with an entry for each lambda, in the order given.
     """
     # BEGIN SOLUTION
-    betas = np.array([fit_lasso(X_train, y_train, lam) for lam in lambdas])
-    return np.square(betas @ X_train.T - y_train).mean(1), np.square(betas @ X_test.T - y_test).mean(1)
+    betas = [fit_lasso(X_train, y_train, lam) for lam in lambdas]  # SHOW the coefficients for each lambda
+    train_mse = [mean_squared_error(X_train, y_train, beta) for beta in betas]
+    test_mse = [mean_squared_error(X_test, y_test, beta) for beta in betas]
+    return np.array(train_mse), np.array(test_mse)
     # END SOLUTION
 
 
@@ -76,7 +85,10 @@ def irrepresentable(X: np.ndarray, active: list[int]) -> np.ndarray:
     """
     # BEGIN SOLUTION
     X_a, X_b = X[:, active], np.delete(X, active, axis=1)
-    return np.abs(X_b.T @ X_a @ np.linalg.solve(X_a.T @ X_a, np.ones(len(active))))  # (22); the 1/n cancel
+    C_aa = X_a.T @ X_a / len(X)  # SHOW C_aa
+    C_ba = X_b.T @ X_a / len(X)  # SHOW C_ba
+    weights = C_ba @ np.linalg.inv(C_aa)
+    return np.abs(weights.sum(axis=1))  # (22)
     # END SOLUTION
 
 
@@ -85,24 +97,33 @@ def fit_heterogeneous(X: np.ndarray, y: np.ndarray) -> np.ndarray:
 
     The data is made like data/lasso.npz: n = 200, p = 400, five active columns anywhere, and copies of them in which
     the same 10% of rows were drawn anew. In test data all columns are independent, and the noise alone gives an MSE
-    of 1. Yours must be at most 2 on three of five data sets, and take about a second on each.
+    of 1. Take about a second on each data set, or less.
+
+    The points come in steps, and each step needs two in five of its data sets. The self-check shows your errors.
+    - Half: beat the plain Lasso, at its best lambda, where the redrawn numbers are small (a standard deviation of 0.3).
+    - Three quarters: beat it where they are as large as the others, as in data/lasso.npz.
+    - All: a test MSE of at most 2 there.
     """
     # BEGIN SOLUTION
     # Each group of copies holds one active column. In the redrawn rows only that one explains y, so choose from each
     # group in turn the column that leaves the least residual. That can get stuck, hence the restarts.
     groups = groups_of_copies(X)
-    strengths = np.linalg.lstsq(np.stack([X[:, group].mean(1) for group in groups], 1), y, rcond=None)[0]
-    gram, target = X.T @ X, X.T @ y
+    means = np.stack([X[:, group].mean(axis=1) for group in groups], axis=1)
+    strengths = np.linalg.lstsq(means, y, rcond=None)[0]
+    scaled = [strength * X[:, group] for strength, group in zip(strengths, groups)]
+    lengths = [np.square(columns).sum(axis=0) for columns in scaled]
     generator = np.random.default_rng(0)
-    fits = {}
+    choices = set()
     for _ in range(RESTARTS):
-        chosen = [int(generator.choice(group)) for group in groups]
-        for k in np.tile(np.argsort(-strengths), 4):
-            group, others = groups[k], strengths * (np.arange(len(groups)) != k)
-            gain = 2 * (target[group] - gram[np.ix_(group, chosen)] @ others) - strengths[k] * gram[group, group]
-            chosen[k] = int(group[(strengths[k] * gain).argmax()])
-        fits[tuple(chosen)] = least_squares_on(X, y, chosen)
-    return min(fits.values(), key=lambda beta: np.square(y - X @ beta).sum())
+        chosen = [int(generator.integers(len(group))) for group in groups]
+        residual = y - sum(columns[:, index] for columns, index in zip(scaled, chosen))
+        for k in np.tile(np.argsort(-strengths), 4):  # the strongest group first, four times over
+            residual = residual + scaled[k][:, chosen[k]]
+            chosen[k] = np.argmin(lengths[k] - 2 * residual @ scaled[k])
+            residual = residual - scaled[k][:, chosen[k]]
+        choices.add(tuple(group[index] for group, index in zip(groups, chosen)))
+    fits = [least_squares_on(X, y, list(columns)) for columns in sorted(choices)]
+    return min(fits, key=lambda beta: mean_squared_error(X, y, beta))
     # END SOLUTION
 
 
@@ -113,7 +134,8 @@ def fit_ordered(X: np.ndarray, y: np.ndarray) -> np.ndarray:
     The active columns need not be the first five. Your test MSE must be at most 1.3 on three of five data sets.
     """
     # BEGIN SOLUTION
-    return least_squares_on(X, y, [group[0] for group in groups_of_copies(X)])
+    firsts = [group[0] for group in groups_of_copies(X)]
+    return least_squares_on(X, y, firsts)
     # END SOLUTION
 
 
@@ -123,7 +145,8 @@ def fit_graphical_lasso(S: np.ndarray, lam: float) -> np.ndarray:
     Penalise the entries off the diagonal, both (i, j) and (j, i), and not the diagonal, as scikit-learn does.
     """
     # BEGIN SOLUTION
-    return graphical_lasso(S, lam, tol=1e-7, enet_tol=1e-10, max_iter=500)[1]  # (24)
+    _, theta = graphical_lasso(S, lam, tol=1e-7, enet_tol=1e-10, max_iter=500)  # (24)
+    return theta
     # END SOLUTION
 
 
@@ -133,9 +156,10 @@ def precision_recall(theta: np.ndarray, edges: np.ndarray) -> tuple[float, float
     An estimated edge is a pair i < j with |theta[i, j]| > 1e-8. Both graphs have at least one edge.
     """
     # BEGIN SOLUTION
-    estimated = np.triu(np.abs(theta) > 1e-8, 1)
-    found = (estimated & edges).sum()
-    return found / estimated.sum(), found / np.triu(edges).sum()
+    estimated = np.triu(np.abs(theta) > 1e-8, k=1)  # SHOW the estimated edges
+    true = np.triu(edges)
+    found = (estimated & true).sum()  # SHOW how many of them are true
+    return found / estimated.sum(), found / true.sum()
     # END SOLUTION
 
 
@@ -147,12 +171,15 @@ def fit_dtrace(S: np.ndarray, lam: float) -> np.ndarray:
     """
     # BEGIN SOLUTION
     # Proximal gradient descent. The smooth part's curvature lies between the least and the largest eigenvalue of S.
-    identity, step = np.eye(len(S)), 1 / np.linalg.eigvalsh(S)[-1]
+    identity = np.eye(len(S))
+    step = 1 / np.linalg.eigvalsh(S)[-1]
     threshold = step * lam * (1 - identity)
-    theta, previous = identity, 0 * identity
-    while np.abs(theta - previous).max() > 1e-11:
-        moved = theta - step * ((S @ theta + theta @ S) / 2 - identity)  # the gradient of (27)
-        theta, previous = moved - np.clip(moved, -threshold, threshold), theta
+    theta, change = identity, np.inf
+    while change > 1e-11:
+        gradient = (S @ theta + theta @ S) / 2 - identity  # of the smooth part of (27)
+        moved = theta - step * gradient
+        shrunk = np.sign(moved) * np.maximum(np.abs(moved) - threshold, 0)
+        theta, change = shrunk, np.abs(shrunk - theta).max()
     return theta
     # END SOLUTION
 
@@ -163,7 +190,8 @@ def glasso_condition(Sigma: np.ndarray, edges: np.ndarray) -> float:
     The support holds the diagonal and both orientations, (i, j) and (j, i), of each edge.
     """
     # BEGIN SOLUTION
-    return largest_row_norm(np.kron(Sigma, Sigma), edges)  # (25)
+    gamma = np.kron(Sigma, Sigma)
+    return largest_row_norm(gamma, edges)  # (25)
     # END SOLUTION
 
 
@@ -171,7 +199,8 @@ def dtrace_condition(Sigma: np.ndarray, edges: np.ndarray) -> float:
     """The left side of inequality 28, with the same support as in glasso_condition."""
     # BEGIN SOLUTION
     identity = np.eye(len(Sigma))
-    return largest_row_norm((np.kron(Sigma, identity) + np.kron(identity, Sigma)) / 2, edges)  # (28)
+    gamma = (np.kron(Sigma, identity) + np.kron(identity, Sigma)) / 2
+    return largest_row_norm(gamma, edges)  # (28)
     # END SOLUTION
 
 

@@ -20,10 +20,6 @@ What the checks rely on:
 - You may add methods, functions and helper modules under any name. Submit the helper modules too.
 """
 
-# BEGIN SOLUTION
-from typing import Any
-
-# END SOLUTION
 import torch
 from torch import Tensor, nn
 
@@ -46,13 +42,17 @@ class Encoder(nn.Module):
             [N, H], in the order of the nodes.
         """
         # BEGIN SOLUTION
-        children: dict[int, list[int]] = {}
-        for child, parent in enumerate(parents[:-1]):
-            children.setdefault(parent, []).append(child)
-        leaves = [node for node in range(len(parents)) if node not in children]
-        families = [(node, below[0], below[-1]) for node, below in sorted(children.items())]
-        leaf_states, _ = self.lstm(self.embedding(words))
-        return CombineUpward.apply(leaf_states, leaves, families, self.combine.weight, self.combine.bias)
+        outputs, _ = self.lstm(self.embedding(words))
+        hidden: list[Tensor] = []
+        leaf = 0
+        for children in children_of(parents):  # in post-order, so the children's states are ready
+            if children:
+                left, right = hidden[children[0]], hidden[children[-1]]
+                hidden.append(self.combine(torch.cat([left, right])))
+            else:
+                hidden.append(outputs[leaf])
+                leaf += 1
+        return torch.stack(hidden)
         # END SOLUTION
 
 
@@ -69,7 +69,8 @@ class Baseline(nn.Module):
             [N, M]: raw scores or log-probabilities, as you prefer, but not probabilities.
         """
         # BEGIN SOLUTION
-        return self.output(self.encoder(words, parents))
+        hidden = self.encoder(words, parents)
+        return self.output(hidden)
         # END SOLUTION
 
     def loss(self, words: Tensor, parents: list[int], labels: Tensor) -> Tensor:
@@ -79,43 +80,19 @@ class Baseline(nn.Module):
             A scalar: the mean over all N nodes.
         """
         # BEGIN SOLUTION
-        return nn.functional.cross_entropy(self(words, parents), labels)
+        scores = self(words, parents)
+        losses = -scores.log_softmax(dim=1)[torch.arange(len(labels)), labels]  # SHOW the cross entropy of each node
+        return losses.mean()
         # END SOLUTION
 
 
 # BEGIN SOLUTION
-class CombineUpward(torch.autograd.Function):
-    """hidden[node] = combine([hidden[left], hidden[right]]) for each family (node, left, right), in post-order.
-
-    Autograd would give the same gradients, but would form the weight's anew at every node. Here it is one product.
-    """
-
-    @staticmethod
-    def forward(
-        ctx: Any, leaf_states: Tensor, leaves: list[int], families: list[tuple[int, ...]], weight: Tensor, bias: Tensor
-    ) -> Tensor:
-        hidden = leaf_states.new_empty(len(leaves) + len(families), len(bias))
-        hidden[leaves] = leaf_states
-        rows = hidden.unbind()
-        for node, left, right in families:
-            torch.addmv(bias, weight, torch.cat([rows[left], rows[right]]), out=rows[node])
-        ctx.save_for_backward(hidden, weight)
-        ctx.tree = leaves, families
-        return hidden
-
-    @staticmethod
-    @torch.autograd.function.once_differentiable
-    def backward(ctx: Any, upstream: Tensor) -> tuple[Tensor | None, ...]:
-        (hidden, weight), (leaves, families) = ctx.saved_tensors, ctx.tree
-        gradient = upstream.clone(memory_format=torch.contiguous_format)
-        rows = gradient.unbind()
-        to_left, to_right = weight.T.chunk(2)
-        for node, left, right in reversed(families):
-            rows[left].addmv_(to_left, rows[node])
-            rows[right].addmv_(to_right, rows[node])
-        indices = torch.tensor(families, dtype=torch.long).view(-1, 3)
-        of_outputs, inputs = gradient[indices[:, 0]], hidden[indices[:, 1:]].flatten(1)
-        return gradient[leaves], None, None, of_outputs.T @ inputs, of_outputs.sum(0)
+def children_of(parents: list[int]) -> list[list[int]]:
+    """For each node its children, the left one first."""
+    children: list[list[int]] = [[] for _ in parents]
+    for child, parent in enumerate(parents[:-1]):
+        children[parent].append(child)
+    return children
 
 
 # END SOLUTION

@@ -20,10 +20,6 @@ What the checks rely on:
 - You may add functions and helper modules under any name. Submit the helper modules too.
 """
 
-# BEGIN SOLUTION
-from typing import Any, NamedTuple
-
-# END SOLUTION
 import torch
 from baseline_template import Encoder
 from torch import Tensor, nn
@@ -40,20 +36,29 @@ def belief_propagation(parents: list[int], unary: Tensor, pairwise: Tensor) -> t
         factor_beliefs: [N-1, M, M], the same for each edge, indexed like pairwise.
     """
     # BEGIN SOLUTION
-    levels = levels_of(parents, unary, pairwise)
-    inside, upward = pass_upward(levels)  # (2a)
-    beliefs, from_parent = [inside[0]], [torch.zeros_like(inside[0])]  # the root has no edge above it
-    for depth, level in enumerate(levels[1:], 1):
-        # A parent sends an edge all that it has heard, except from that edge. Where the edge sent -inf, the parent's
-        # tag is impossible, and stays so.
-        from_parent.append(beliefs[-1][level.parents] - upward[depth].nan_to_num(neginf=0.0))  # (2b)
-        beliefs.append(inside[depth] + FactorMessage.apply(level.pairwise.mT, from_parent[-1]))  # (2b), (2c)
+    nodes, edges = range(len(parents)), range(len(parents) - 1)
+    children = [[child for child in edges if parents[child] == node] for node in nodes]
 
-    by_node = torch.tensor([node for level in levels for node in level.nodes]).argsort()
-    by_edge = by_node[:-1]
-    factor_beliefs = torch.cat(from_parent)[by_edge, :, None] + torch.cat(inside)[by_edge, None, :]
-    factor_beliefs += pairwise  # (2c)
-    return torch.cat(beliefs)[by_node].to(unary.dtype), factor_beliefs.to(pairwise.dtype)
+    # (2a) From the leaves to the root. A product of messages is a sum of their logarithms.
+    inside, up = {}, {}  # from a node to the edge above it, and from that edge to the parent
+    for node in nodes:
+        inside[node] = unary[node] + sum(up[child] for child in children[node])
+        if node in edges:
+            up[node] = torch.logsumexp(pairwise[node] + inside[node][None, :], dim=1)  # SHOW edge {node} to its parent
+
+    # (2b) From the root to the leaves. A node passes on all that it has heard, except from the receiver.
+    outside, down = {}, {nodes[-1]: torch.zeros_like(unary[-1])}  # from the parent to an edge, and on to the child
+    for node in reversed(edges):
+        parent = parents[node]
+        siblings = sum(up[other] for other in children[parent] if other != node)
+        outside[node] = unary[parent] + down[parent] + siblings  # SHOW node {parent} to edge {node}
+        down[node] = torch.logsumexp(pairwise[node] + outside[node][:, None], dim=0)  # SHOW edge {node} to its child
+
+    # (2c) A belief takes every incoming message.
+    variable_beliefs = torch.stack([inside[node] + down[node] for node in nodes])
+    factors = [pairwise[edge] + outside[edge][:, None] + inside[edge][None, :] for edge in edges]
+    factor_beliefs = torch.stack(factors) if factors else pairwise
+    return variable_beliefs, factor_beliefs
     # END SOLUTION
 
 
@@ -64,8 +69,9 @@ def log_score(parents: list[int], unary: Tensor, pairwise: Tensor, labels: Tenso
         A scalar: the sum of the labels' log-potentials over all nodes and all edges.
     """
     # BEGIN SOLUTION
-    nodes = torch.arange(len(parents))
-    return unary[nodes, labels].sum() + pairwise[nodes[:-1], labels[parents[:-1]], labels[:-1]].sum()
+    node_terms = [unary[node, labels[node]] for node in range(len(parents))]  # SHOW the nodes' terms
+    edge_terms = [pairwise[child, labels[parent], labels[child]] for child, parent in enumerate(parents[:-1])]
+    return torch.stack(node_terms + edge_terms).sum()
     # END SOLUTION
 
 
@@ -76,9 +82,10 @@ def negative_log_likelihood(parents: list[int], unary: Tensor, pairwise: Tensor,
         A scalar for the tree. It is not divided by the number of nodes.
     """
     # BEGIN SOLUTION
-    inside, _ = pass_upward(levels_of(parents, unary, pairwise))
-    log_z = inside[0].logsumexp((0, 1))  # the root's belief sums to Z, and needs no downward pass
-    return (log_z - log_score(parents, unary, pairwise, labels)).to(unary.dtype)
+    beliefs, _ = belief_propagation(parents, unary, pairwise)
+    log_z = torch.logsumexp(beliefs[-1], dim=0)  # any belief sums to Z  # SHOW log Z
+    score = log_score(parents, unary, pairwise, labels)  # SHOW the labels' score
+    return log_z - score
     # END SOLUTION
 
 
@@ -92,9 +99,10 @@ def accuracy(parents: list[int], variable_beliefs: Tensor, labels: Tensor) -> tu
         Two fractions between 0 and 1: over all nodes, and over the leaves, which are the nodes without children.
     """
     # BEGIN SOLUTION
-    correct = (variable_beliefs.argmax(1) == labels).tolist()
-    leaves = set(range(len(parents))) - set(parents)
-    return sum(correct) / len(correct), sum(correct[leaf] for leaf in leaves) / len(leaves)
+    predicted = variable_beliefs.argmax(dim=1)  # SHOW the predicted tags
+    correct = (predicted == labels).float()
+    leaves = [node for node in range(len(parents)) if node not in parents]  # SHOW the leaves
+    return correct.mean().item(), correct[leaves].mean().item()
     # END SOLUTION
 
 
@@ -118,107 +126,14 @@ class LSTM_CRF(nn.Module):
                 are read row by row as [parent's tag, child's tag].
         """
         # BEGIN SOLUTION
-        pairwise = EdgeLinear.apply(hidden, parents, self.pairwise_layer.weight, self.pairwise_layer.bias)
-        return self.unary_layer(hidden), pairwise.unflatten(1, (self.tag_size, self.tag_size))
+        unary = self.unary_layer(hidden)
+        parent, child = hidden[parents[:-1]], hidden[:-1]  # the root has no edge
+        pairs = torch.cat([parent, child], dim=1)  # SHOW the input of pairwise_layer
+        pairwise = self.pairwise_layer(pairs).view(-1, self.tag_size, self.tag_size)
+        return unary, pairwise
         # END SOLUTION
 
     def loss(self, words: Tensor, parents: list[int], labels: Tensor) -> Tensor:
         """The negative log-likelihood of one labelled tree."""
         unary, pairwise = self.potentials(self.encoder(words, parents), parents)
         return negative_log_likelihood(parents, unary, pairwise, labels)
-
-
-# BEGIN SOLUTION
-class Level(NamedTuple):
-    """The n nodes at one depth. None of them waits for another's message, so they send theirs together."""
-
-    nodes: list[int]
-    parents: Tensor  # [n], positions in the level above
-    unary: Tensor  # [n, M], in float64: messages grow with the tree while their differences decide the marginals
-    pairwise: Tensor  # [n, M, M], of the edges to the level above
-
-
-def levels_of(parents: list[int], unary: Tensor, pairwise: Tensor) -> list[Level]:
-    """The tree by depth, from the root's level down. That level's `parents` and `pairwise` are empty."""
-    root = len(parents) - 1
-    groups, places = [[root]], {root: (0, 0)}
-    for node in reversed(range(root)):
-        depth = places[parents[node]][0] + 1
-        if depth == len(groups):
-            groups.append([])
-        places[node] = depth, len(groups[depth])
-        groups[depth].append(node)
-
-    order, sizes = [node for group in groups for node in group], [len(group) for group in groups]
-    positions = torch.tensor([places[parents[node]][1] for node in order[1:]], dtype=torch.long)
-    edges = pairwise.unbind()  # once: each pairwise[group] would have a gradient the size of the whole tree
-    factors = [pairwise.detach()[:0]] + [torch.stack([edges[node] for node in group]) for group in groups[1:]]
-    return list(map(Level, groups, positions.split([0, *sizes[1:]]), unary[order].double().split(sizes), factors))
-
-
-def pass_upward(levels: list[Level]) -> tuple[list[Tensor], dict[int, Tensor]]:
-    """Step 2a, from the deepest level to the root.
-
-    Returns:
-        inside: by depth, each node's message to the edge above it. The root's is its belief.
-        upward: by depth, that edge's message to the parent.
-    """
-    inside, upward = [level.unary for level in levels], {}
-    for depth in reversed(range(1, len(levels))):
-        upward[depth] = FactorMessage.apply(levels[depth].pairwise, inside[depth])
-        inside[depth - 1] = inside[depth - 1].index_add(0, levels[depth].parents, upward[depth])
-    return inside, upward
-
-
-class FactorMessage(torch.autograd.Function):
-    """logsumexp(factors + incoming[:, None, :], 2), with the gradient 0 and not NaN for a row of nothing but -inf."""
-
-    @staticmethod
-    def forward(ctx: Any, factors: Tensor, incoming: Tensor) -> Tensor:
-        terms = factors.to(incoming.dtype, memory_format=torch.contiguous_format, copy=True).add_(incoming.unsqueeze(1))
-        peaks = terms.amax(2).nan_to_num_(neginf=0.0)
-        # With the peaks taken off, the factors' own precision is enough.
-        weights = terms.sub_(peaks.unsqueeze(2)).to(factors.dtype).exp_()
-        totals = weights.sum(2)
-        ctx.save_for_backward(weights, totals)
-        return peaks.add_(totals.log())
-
-    @staticmethod
-    @torch.autograd.function.once_differentiable
-    def backward(ctx: Any, upstream: Tensor) -> tuple[Tensor, Tensor]:
-        weights, totals = ctx.saved_tensors
-        # A total is at least 1, its peak's weight, unless every weight in the row is 0.
-        gradient = weights * (upstream.to(totals.dtype) / totals.clamp(min=1)).unsqueeze(2)
-        return gradient, gradient.sum(1)
-
-
-class EdgeLinear(torch.autograd.Function):
-    """linear([hidden[parent], hidden[child]]) for every edge, with the parent's half computed once for each parent.
-
-    These products are half of a training step, and the weight's gradient is written in place, half by half.
-    """
-
-    @staticmethod
-    def forward(ctx: Any, hidden: Tensor, parents: list[int], weight: Tensor, bias: Tensor) -> Tensor:
-        inner_nodes, parent_of_edge = torch.tensor(parents[:-1], dtype=torch.long).unique(return_inverse=True)
-        for_parent, for_child = weight.chunk(2, 1)
-        ctx.save_for_backward(hidden, weight, inner_nodes, parent_of_edge)
-        parent_terms = torch.addmm(bias, hidden[inner_nodes], for_parent.T)
-        return parent_terms.index_select(0, parent_of_edge).addmm_(hidden[:-1], for_child.T)
-
-    @staticmethod
-    @torch.autograd.function.once_differentiable
-    def backward(ctx: Any, upstream: Tensor) -> tuple[Tensor | None, ...]:
-        hidden, weight, inner_nodes, parent_of_edge = ctx.saved_tensors
-        for_parent, for_child = weight.chunk(2, 1)
-        by_parent = upstream.new_zeros(len(inner_nodes), len(weight)).index_add_(0, parent_of_edge, upstream)
-        of_hidden, of_weight = torch.zeros_like(hidden), torch.empty_like(weight)
-        of_hidden[:-1] = upstream @ for_child
-        of_hidden.index_add_(0, inner_nodes, by_parent @ for_parent)
-        of_parent_half, of_child_half = of_weight.chunk(2, 1)
-        torch.mm(by_parent.T, hidden[inner_nodes], out=of_parent_half)
-        torch.mm(upstream.T, hidden[:-1], out=of_child_half)
-        return of_hidden, None, of_weight, by_parent.sum(0)
-
-
-# END SOLUTION

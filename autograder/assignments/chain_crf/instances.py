@@ -1,17 +1,26 @@
 """Random chains, and what is right for them."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 from hypothesis import strategies as st
 
-from autograder.authoring import GRADIENT_OF, Instance, generators, normal_numbers, rounding, whole_numbers
-from autograder.authoring.assignment import Expectations
-from autograder.authoring.numbers import lstm_weights, offsets
-from autograder.cases.expectations import Close, Walks
+from autograder.authoring import (
+    GRADIENT_OF,
+    Expectations,
+    Instance,
+    Walks,
+    generators,
+    normal_numbers,
+    offsets,
+    rounding,
+    whole_numbers,
+)
 
 Range = tuple[int, int]
 VOCABULARY = 5
+END_SCORES = ("start_score", "stop_score")  # leave none, for a model without them
 
 
 @st.composite
@@ -38,7 +47,7 @@ def chains(
     # In tiny instances the features are the unary potentials, so that a student can follow them by hand.
     weight = np.eye(states, 2 * width, dtype=np.float32) if tiny or cycles else numbers(states, 2 * width) / 2
     bias, pairwise = numbers(states), numbers(states, states)
-    start, stop = (numbers(states) if ends else np.zeros(states, np.float32) for _ in range(2))
+    end_scores = {name: numbers(states) if ends else np.zeros(states, np.float32) for name in END_SCORES}
     features = np.zeros((steps, batch, 2 * width), np.float32)
     if not from_words:
         features += numbers(*features.shape) if tiny else normal_numbers(draw)(*features.shape)
@@ -51,11 +60,14 @@ def chains(
         generator = draw(generators())
         weight[:, 0] = 1
         features[:, :, 0] = offsets(generator, signs, steps, batch)
-        for scores in (pairwise, *[bias] * from_words, *[start, stop] * ends):
+        pairwise += offsets(generator, signs)
+        if from_words:
+            bias += offsets(generator, signs)
+        for scores in end_scores.values() if ends else ():
             scores += offsets(generator, signs)
 
     weights = {"linear_transform.weight": weight, "linear_transform.bias": bias, "pairwise_score": pairwise}
-    weights |= {"start_score": start, "stop_score": stop}
+    weights |= end_scores
     embedding = 1 if tiny else 3
     if from_words:
         weights |= {"embedding.weight": numbers(VOCABULARY, embedding)}
@@ -72,21 +84,26 @@ def chains(
     return Instance(values, {"T": steps, "B": batch, "M": states}, (VOCABULARY, states, embedding, width), weights)
 
 
+def lstm_weights(numbers: Callable[..., np.ndarray], inputs: int, width: int, direction: str) -> dict[str, np.ndarray]:
+    shapes = {"weight_ih": (inputs,), "weight_hh": (width,), "bias_ih": (), "bias_hh": ()}
+    return {f"lstm.{name}_l0{direction}": numbers(4 * width, *shape) for name, shape in shapes.items()}
+
+
 def tolerance(instance: Instance) -> float:
     """Messages grow to the sum of each step's largest potentials, and are rounded at each step."""
     weights, steps = {name: np.abs(array) for name, array in instance.weights.items()}, instance.size["T"]
     width = weights["linear_transform.weight"].shape[1]
     features = np.abs(instance.arguments.get("feature_seq", np.ones((steps, 1, width))))  # an LSTM's are below 1
     unary = features @ weights["linear_transform.weight"].T + weights["linear_transform.bias"]
-    ends = weights["start_score"].max() + weights["stop_score"].max()
+    ends = sum(weights[name].max() for name in END_SCORES)
     return rounding(unary.max(2).sum(0).max() + steps * weights["pairwise_score"].max() + ends, steps + 1)
 
 
 def spare_unused_ends(instance: Instance, expected: Expectations) -> Expectations:
     """The handout's equations have no start or stop score, so where both are zero, following them is enough."""
-    if instance.weights["start_score"].any() or instance.weights["stop_score"].any():
+    if any(instance.weights[name].any() for name in END_SCORES):
         return expected
-    spared = (GRADIENT_OF + "start_score", GRADIENT_OF + "stop_score")
+    spared = [GRADIENT_OF + name for name in END_SCORES]
     return {facet: expectation for facet, expectation in expected.items() if facet not in spared}
 
 
@@ -95,8 +112,8 @@ def any_best_path(instance: Instance, expected: Expectations) -> Expectations:
     weights = {name: array.astype(np.float64) for name, array in instance.weights.items()}
     pairwise = weights["pairwise_score"]
     unary = instance.arguments["feature_seq"] @ weights["linear_transform.weight"].T + weights["linear_transform.bias"]
-    unary[0] += weights["start_score"]
-    unary[-1] += weights["stop_score"]
+    unary[0] += weights.get("start_score", 0)
+    unary[-1] += weights.get("stop_score", 0)
     before, after = unary.copy(), unary.copy()  # the best score up to a state, and from it on
     for t in range(1, len(unary)):
         before[t] += (before[t - 1, :, :, None] + pairwise).max(1)
@@ -114,6 +131,4 @@ def any_best_path(instance: Instance, expected: Expectations) -> Expectations:
                 moves.append({})
             moves[places[t, state]][following] = places[t + 1, following]
         columns.append(moves)
-    example = expected["state_seq"]
-    assert isinstance(example, Close)
-    return expected | {"state_seq": Walks(columns, example.value.astype(np.int64))}
+    return expected | {"state_seq": Walks(columns, expected["state_seq"].value.astype(np.int64))}

@@ -1,14 +1,30 @@
 """exact-inference: what is checked, on which instances, for how many points."""
 
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 
-from autograder.assignments.exact_inference.figures import questions
-from autograder.assignments.exact_inference.instances import any_min_fill_order, factor_graphs, graphs
-from autograder.assignments.exact_inference.key import write_key
-from autograder.assignments.exact_inference.mistakes import MISTAKES
-from autograder.authoring import OVERWRITTEN, Assignment, Check, Family, Function, Manual
+import numpy as np
 
-ORDINARY = ("tiny", "ordinary", "equal sizes")
+from autograder.authoring import (
+    OVERWRITTEN,
+    Assignment,
+    Check,
+    Family,
+    Function,
+    Instance,
+    Manual,
+    Property,
+    SpecialCase,
+    costs,
+)
+
+from .figures import questions
+from .instances import any_min_fill_order, factor_graphs, graphs
+from .key import write_key
+from .mistakes import MISTAKES
+
+ORDINARY = ("tiny", "small", "pairwise", "ordinary", "equal sizes")
 ODD = ("one variable", "variables with one value", "zeros", "not connected")
 
 # Relative to an array's largest entry. Sums of products of positive numbers do not cancel, so even in float32 and
@@ -19,24 +35,59 @@ function = partial(Function, tensors=False, tolerance=1e-4)
 def factor_families(eliminating: bool) -> list[Family]:
     graph = partial(factor_graphs, eliminating=eliminating)
     return [
-        Family("tiny", graph((2, 3), (2, 2), tiny=True), visible=8, hidden=10, tiny=True),
-        Family("ordinary", graph((3, 7)), visible=10, hidden=25),
-        Family("equal sizes", graph((3, 6), (3, 3)), visible=5, hidden=8),
-        Family("one variable", graph((1, 1)), visible=2, hidden=3),
-        Family("variables with one value", graph((2, 5), (1, 2)), visible=3, hidden=5),
-        Family("zeros", graph((3, 6), zeros=True), visible=4, hidden=8),
-        Family("not connected", graph((4, 7), forest=True), visible=3, hidden=6),
-        Family("large", graph((34, 40), (2, 3)), visible=1, hidden=2, patience=2),
+        Family("tiny", graph((2, 3), (2, 2), whole=True, arity=3), visible=8, hidden=8, tiny=True),
+        Family("small", graph((3, 4), (2, 3), whole=True, arity=3), visible=12, hidden=8, tiny=True),
+        Family("pairwise", graph((3, 5), (2, 3), arity=2), visible=4, hidden=6),
+        Family("ordinary", graph((3, 7)), visible=8, hidden=18),
+        Family("equal sizes", graph((3, 5), (2, 2)), visible=4, hidden=6),
+        Family("one variable", graph((1, 1), (2, 3), whole=True), visible=2, hidden=3, edge=True),
+        Family("variables with one value", graph((2, 4), (1, 2), whole=True), visible=3, hidden=5, edge=True),
+        Family("zeros", graph((2, 4), (2, 2), whole=True, zeros=True), visible=5, hidden=8, edge=True),
+        Family(
+            "not connected", graph((3, 5), (2, 2), whole=True, arity=2, forest=True), visible=5, hidden=6, edge=True
+        ),
+        Family("large", graph((34, 40), (2, 3), arity=3), visible=1, hidden=2, patience=2),
     ]
 
 
 def graph_families(ordered: bool) -> list[Family]:
     graph = partial(graphs, ordered=ordered)
     return [
-        Family("tiny", graph((1, 5)), visible=10, hidden=15, tiny=True),
-        Family("ordinary", graph((6, 9)), visible=20, hidden=35),
+        Family("tiny", graph((1, 6)), visible=14, hidden=15, tiny=True),
+        Family("ordinary", graph((7, 9)), visible=20, hidden=35),
         Family("larger", graph((25, 30), (0.1,)) if ordered else graph((11, 12), (0.3, 0.4)), visible=12, hidden=15),
     ]
+
+
+def every_table(holds: Callable[[Any, np.ndarray], bool]) -> Callable[[Instance], bool]:
+    """Of a graph with enough variables for that to say something."""
+    return lambda graph: (
+        graph.size["variables"] > 2 and all(holds(*each) for each in graph.arguments["factors"].values())
+    )
+
+
+SPECIAL_CASES = [
+    SpecialCase(
+        "right-on-binary-variables",
+        every_table(lambda _, table: set(table.shape) == {2}),
+        "It is right where every variable has two values, and wrong otherwise.",
+        costs.SLIP,
+    ),
+    SpecialCase(
+        "right-on-pairwise-factors",
+        every_table(lambda scope, _: len(scope) <= 2),
+        "It is right where no factor has more than two variables, and wrong otherwise.",
+        costs.MISUNDERSTOOD_STEP,
+    ),
+]
+
+
+def agree_on_z(graph: Instance, outputs: Any) -> bool:
+    totals = {node: np.sum(belief) for node, belief in outputs.beliefs.items()}
+    pairs = [(name, variable) for name, (scope, _) in graph.arguments["factors"].items() for variable in scope]
+    return all(
+        np.isclose(totals[one], totals[other], rtol=1e-3) for one, other in pairs if {one, other} <= totals.keys()
+    )
 
 
 def unchanged(points: float, needs: str) -> Check:
@@ -57,6 +108,8 @@ ASSIGNMENT = Assignment(
                 Check("large graphs", 0.75, ("large",)),
                 unchanged(0.25, "messages"),
             ],
+            special_cases=SPECIAL_CASES,
+            laws=[Property(agree_on_z, "These beliefs do not all sum to the same Z.")],
         ),
         function(
             "variable_elimination",
@@ -68,6 +121,7 @@ ASSIGNMENT = Assignment(
                 Check("unusual and large graphs", 0.75, (*ODD, "large")),
                 unchanged(0.25, "cliques"),
             ],
+            special_cases=SPECIAL_CASES,
         ),
         function(
             "elimination_width", ["width"], graph_families(True), [Check("values", 0.75), unchanged(0.25, "values")]
@@ -81,7 +135,6 @@ ASSIGNMENT = Assignment(
         ),
     ],
     mistakes=MISTAKES,
-    mistakes_in="textbook",
     questions=questions,
     manual=[
         Manual("1: the Markov properties", 5),

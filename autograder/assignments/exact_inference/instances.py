@@ -1,13 +1,12 @@
 """Random factor graphs and graphs."""
 
+import math
 from itertools import combinations
 
 import numpy as np
 from hypothesis import strategies as st
 
-from autograder.authoring import Instance, generators
-from autograder.authoring.assignment import Expectations
-from autograder.cases.expectations import Equal, Walks
+from autograder.authoring import Expectations, Instance, Walks, generators
 
 Range = tuple[int, int]
 
@@ -22,7 +21,8 @@ def factor_graphs(
     draw: st.DrawFn,
     variables: Range,
     sizes: Range = (2, 4),
-    tiny: bool = False,
+    whole: bool = False,
+    arity: int = 4,
     zeros: bool = False,
     forest: bool = False,
     eliminating: bool = False,
@@ -32,24 +32,26 @@ def factor_graphs(
     size = {name: draw(st.integers(*sizes)) for name in names}
     scopes, placed = [], 1
     while placed < len(names):
-        new = names[placed : placed + draw(st.integers(1, 2 if tiny or len(names) > 12 else 3))]
+        new = names[placed : placed + draw(st.integers(1, arity - 1))]
         old = [] if forest and draw(st.booleans()) else [draw(st.sampled_from(names[max(0, placed - 3) : placed]))]
         scopes.append(tuple(draw(st.permutations(old + new))))
         placed += len(new)
-    scopes += [(name,) for name in draw(st.lists(st.sampled_from(names), max_size=2 if tiny else 5))]
-    scopes += [(names[0],)] * (not any(names[0] in scope for scope in scopes))
+    scopes += [(name,) for name in draw(st.lists(st.sampled_from(names), max_size=2 if whole else 4))]
+    if not any(names[0] in scope for scope in scopes):
+        scopes.append((names[0],))
     if eliminating and len(names) > 1:
-        for first in draw(st.lists(st.integers(0, len(names) - 2), max_size=4)):
+        for first in draw(st.lists(st.integers(0, len(names) - 2), max_size=2 if whole else 4)):
             scopes.append((names[first], draw(st.sampled_from(names[first + 1 : first + 4]))))
 
-    generator = None if tiny else draw(generators())
+    generator = None if whole else draw(generators())
     factors = {}
     for number, scope in enumerate(scopes, 1):
         shape = [size[name] for name in scope]
         if generator:
-            table = generator.uniform(0.1, 1.5, shape) * (generator.random(shape) > 0.3 * zeros)
-        else:
-            table = np.array([draw(st.integers(1, 3)) for _ in range(np.prod(shape))], float).reshape(shape)
+            table = generator.uniform(0.1, 1.5, shape).round(2)
+        else:  # one string is one choice to Hypothesis, and shrinks quickly
+            digits = draw(st.text("0123" if zeros else "123", min_size=math.prod(shape), max_size=math.prod(shape)))
+            table = np.array(list(digits), float).reshape(shape)
         factors[f"f{number}"] = scope, table
     arguments: dict[str, object] = {"factors": factors}
     if eliminating:  # a large graph goes from one end, so that its cliques stay small
@@ -66,10 +68,12 @@ def graphs(
     generator, density = draw(generators()), draw(st.sampled_from(densities))
     graph: dict[str, set[str]] = {name: set() for name in sorted(names)}
     for one, other in combinations(names, 2):
-        if draw(st.booleans()) if len(names) <= 5 else generator.random() < density:
+        is_edge = draw(st.booleans()) if len(names) <= 6 else generator.random() < density
+        if is_edge:
             graph[one].add(other)
             graph[other].add(one)
-    return Instance({"graph": graph, **({"order": names} if ordered else {})}, {"nodes": len(names)})
+    arguments = {"graph": graph, "order": names} if ordered else {"graph": graph}
+    return Instance(arguments, {"nodes": len(names)})
 
 
 def any_min_fill_order(instance: Instance, expected: Expectations) -> Expectations:
@@ -84,10 +88,7 @@ def any_min_fill_order(instance: Instance, expected: Expectations) -> Expectatio
             left = frozenset(graph) - {node}
             if left not in states:
                 states[left] = len(graphs)
-                graphs.append(
-                    {n: (graph[n] | graph[node] if n in graph[node] else graph[n]) - {n, node} for n in sorted(left)}
-                )
+                joined = {other: graph[other] | graph[node] for other in graph[node]}
+                graphs.append({other: joined.get(other, graph[other]) - {other, node} for other in sorted(left)})
             moves[-1][node] = states[left]
-    example = expected["order"]
-    assert isinstance(example, Equal)
-    return expected | {"order": Walks([moves], example.value)}
+    return expected | {"order": Walks([moves], expected["order"].value)}

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from autograder.assignments.exact_inference import figures
-from autograder.authoring.assignment import KeyJob
-from autograder.engine.reports.markdown import table
+from autograder.authoring import KeyJob, table
+
+from . import figures
 
 
 def write_key(job: KeyJob) -> str:
@@ -56,9 +56,9 @@ def _orders(job: KeyJob) -> str:
         for order in [*orders, greedy := "".join(job.solution.min_fill_order(graph))]:
             cliques = ", ".join("".join(sorted(c)) for c in figures.cliques_of(job.solution, edges, order).values())
             width = job.solution.elimination_width(graph, list(order))
-            rows.append((name, order + " (min-fill)" * (order is greedy), cliques, width))
-    treewidths = [(f"{n} by {n} grid", job.solution.treewidth(figures.graph_of(figures.grid_edges(n)))) for n in (2, 3)]
-    treewidths.append(("Figure A.2", job.solution.treewidth(figures.graph_of(figures.A2_EDGES))))
+            rows.append((name, f"{order} (min-fill)" if order is greedy else order, cliques, width))
+    treewidths = [(f"{n} by {n} grid", figures.treewidth(figures.graph_of(figures.grid_edges(n)))) for n in (2, 3)]
+    treewidths.append(("Figure A.2", figures.treewidth(figures.graph_of(figures.A2_EDGES))))
     return (
         f"## Questions 3 and 4\n\n![The graphs](graphs.png)\n\nThe factors of 3a are {', '.join(maximal)}. The "
         "order with "

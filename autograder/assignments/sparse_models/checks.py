@@ -1,15 +1,17 @@
 """sparse-models: what is checked, on which instances, for how many points."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from autograder.assignments.sparse_models import instances
-from autograder.assignments.sparse_models.data import data_files
-from autograder.assignments.sparse_models.key import write_key
-from autograder.assignments.sparse_models.mistakes import MISTAKES
-from autograder.assignments.sparse_models.questions import questions
-from autograder.authoring import OVERWRITTEN, Assignment, Check, Family, Function, Manual
+import numpy as np
+
+from autograder.authoring import OVERWRITTEN, Assignment, Check, Family, Function, Leaderboard, Manual
+
+from . import instances
+from .data import data_files
+from .key import write_key
+from .mistakes import MISTAKES
+from .questions import questions
 
 
 def function(name: str, outputs: list[str], families: list[Family], points: float, **options: Any) -> Function:
@@ -21,10 +23,10 @@ def function(name: str, outputs: list[str], families: list[Family], points: floa
     return Function(name, outputs, families, checks, tensors=False, **options)
 
 
-def on_regressions(name: str, outputs: list[str], points: float, **options: Any) -> Function:
+def on_regressions(name: str, outputs: list[str], points: float, least: int = 1, **options: Any) -> Function:
     problem = partial(instances.regressions, name)
     families = [
-        Family("small", problem((8, 10), (1 + (name == "irrepresentable"), 3)), visible=12, hidden=20),
+        Family("small", problem((8, 10), (least, 3)), visible=12, hidden=20),
         Family("ordinary", problem((25, 40), (4, 8)), visible=8, hidden=40),
     ]
     if name == "lasso_sweep":  # its test error is unique only where the minimiser is
@@ -45,26 +47,57 @@ def on_covariances(name: str, outputs: list[str], points: float, least: int = 3,
     return function(name, outputs, families, points, **options)
 
 
-def estimator(name: str, ordered: bool, bound: float) -> Function:
-    """Three of five, which is to say the median: a sound method may be unlucky once or twice."""
-    family = Family("the handout's data", instances.duplicated_columns(ordered), visible=5, hidden=5, patience=1.5)
-    expect: Callable[..., Any] = partial(instances.test_error_at_most, bound)
-    checks = [
-        Check("test error", 1.75, share=0.6),
-        Check("inputs left unchanged", 0.25, on=(OVERWRITTEN,), needs="test error"),
-    ]
-    return Function(name, ["beta"], [family], checks, tensors=False, tolerance=1e-2, expect=expect)
+def made_up_lasso(X: np.ndarray, y: np.ndarray, lam: float) -> np.ndarray:
+    """Takes the place of a broken fit_lasso while lasso_sweep is graded."""
+    return np.tanh(y @ X / (lam + len(y)))
 
+
+def estimator(name: str, families: list[Family], check: Check, **options: Any) -> Function:
+    checks = [check, Check("inputs left unchanged", 0.25, on=(OVERWRITTEN,), needs=check.title)]
+    leaderboard = Leaderboard(f"{name}: test MSE", instances.test_error)
+    return Function(name, ["beta"], families, checks, tensors=False, tolerance=1e-2, leaderboard=leaderboard, **options)
+
+
+# A sound method is unlucky on some data sets, so only a share of them must pass.
+HANDOUTS, QUIET = "the handout's data", "small redrawn numbers"
+BEATS = partial(Check, on=(instances.BEATS_THE_LASSO,), share=0.4)
+HETEROGENEOUS = estimator(
+    "fit_heterogeneous",
+    [
+        Family(HANDOUTS, instances.duplicated_columns(), visible=7, hidden=10, patience=1.5),
+        Family(QUIET, instances.duplicated_columns(quiet=True), visible=5, hidden=5, patience=1.5),
+    ],
+    Check(
+        "test error",
+        1.75,
+        (HANDOUTS,),
+        share=0.4,
+        steps=[
+            BEATS("better than the Lasso", 0.75, (HANDOUTS,)),
+            BEATS(f"better than the Lasso, with {QUIET}", 0.5, (QUIET,)),
+        ],
+    ),
+    expect=instances.in_steps,
+    patience=3,
+)
+ORDERED = estimator(
+    "fit_ordered",
+    [Family(HANDOUTS, instances.duplicated_columns(ordered=True), visible=5, hidden=5, patience=1.5)],
+    Check("test error", 1.75, share=0.6),
+    expect=partial(instances.test_error_at_most, 1.3),
+)
 
 ASSIGNMENT = Assignment(
     "Sparse regression and graph estimation",
     [
         # Tolerances are relative. The loose ones leave room for an iterative solver at its default settings.
-        on_regressions("fit_lasso", ["beta"], 1, tolerance=1e-2, expect=instances.any_minimiser),
-        on_regressions("lasso_sweep", ["train_mse", "test_mse"], 2, tolerance=1e-2, calls=["fit_lasso"]),
-        on_regressions("irrepresentable", ["quantity"], 2, tolerance=lambda _: 1e-4),
-        estimator("fit_heterogeneous", ordered=False, bound=2),
-        estimator("fit_ordered", ordered=True, bound=1.3),
+        on_regressions(
+            "fit_lasso", ["beta"], 1, tolerance=1e-2, expect=instances.any_minimiser, stand_in=made_up_lasso
+        ),
+        on_regressions("lasso_sweep", ["train_mse", "test_mse"], 2, tolerance=1e-2),
+        on_regressions("irrepresentable", ["quantity"], 2, least=2, tolerance=lambda _: 1e-4),
+        HETEROGENEOUS,
+        ORDERED,
         on_covariances("fit_graphical_lasso", ["theta"], 2, least=2, tolerance=1e-2),
         on_covariances("precision_recall", ["precision", "recall"], 2, tolerance=lambda _: 1e-5),
         on_covariances("fit_dtrace", ["theta"], 4, least=2, tolerance=1e-2, expect=instances.dtrace_optimality),

@@ -10,6 +10,8 @@ import numpy as np
 ROWS, COLUMNS, ACTIVE = 200, 400, 5
 REDRAWN_ROWS = ROWS // 10
 CLEAR_MARGIN = 1.8
+QUIET_SPREAD = 0.3  # of the redrawn numbers, in the easier data sets
+LEAST_ERROR_OF_THE_LASSO = 1.5  # on those
 SAMPLES = 1_000_000
 C = 0.3  # between the bounds of conditions (25) and (28)
 TRUE_EDGES = np.array([[0, 1, 1, 0], [1, 0, 1, 1], [1, 1, 0, 1], [0, 1, 1, 0]], bool)
@@ -43,6 +45,24 @@ def regression(generator: np.random.Generator, ordered: bool) -> Regression:
             return made
 
 
+def quiet_regression(generator: np.random.Generator) -> Regression:
+    """One on which stability selection beats the Lasso. With the handout's own spread it does worse."""
+    while True:
+        made = any_regression(generator, ordered=False, spread=QUIET_SPREAD)
+        if best_lasso_error(made.X_train, made.y_train, made.beta) > LEAST_ERROR_OF_THE_LASSO:
+            return made
+
+
+def best_lasso_error(X: np.ndarray, y: np.ndarray, beta: np.ndarray) -> float:
+    """The least test MSE at any lambda."""
+    from sklearn.linear_model import lasso_path
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        betas = lasso_path(X, y, alphas=np.geomspace(2, 0.02, 16))[1]
+    return 1 + float(np.square(betas.T - beta).sum(1).min())
+
+
 def _defeats_the_lasso(made: Regression) -> bool:
     """Whether its test MSE is over twice the higher pass mark, for each of a range of lambdas."""
     from sklearn.linear_model import lasso_path
@@ -71,7 +91,9 @@ def _active_columns_stand_out(made: Regression) -> bool:
     return True
 
 
-def any_regression(generator: np.random.Generator, ordered: bool, redrawn: int = REDRAWN_ROWS) -> Regression:
+def any_regression(
+    generator: np.random.Generator, ordered: bool, redrawn: int = REDRAWN_ROWS, spread: float = 1
+) -> Regression:
     """Equation 21. Columns are shuffled, or coordinate descent would favour the active ones for coming first."""
     groups = generator.permutation(np.arange(COLUMNS) % ACTIVE)
     members = [np.flatnonzero(groups == group) for group in range(ACTIVE)]
@@ -81,7 +103,7 @@ def any_regression(generator: np.random.Generator, ordered: bool, redrawn: int =
     originals = generator.normal(size=(ROWS, ACTIVE))
     X_train = originals[:, groups]
     rows = generator.permutation(ROWS)[:redrawn]
-    X_train[rows] = generator.normal(size=(len(rows), COLUMNS))
+    X_train[rows] = spread * generator.normal(size=(len(rows), COLUMNS))
     X_train[:, active] = originals
     return Regression(X_train, X_train @ beta + generator.normal(size=ROWS), beta, int(generator.integers(2**62)))
 

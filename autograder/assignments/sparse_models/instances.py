@@ -1,15 +1,18 @@
 """Random problems, and what is right for those that have more than one right answer."""
 
+from typing import Any
+
 import numpy as np
 from hypothesis import strategies as st
 
-from autograder.assignments.sparse_models import data
-from autograder.authoring import Instance, generators
-from autograder.authoring.assignment import Expectations
-from autograder.cases.expectations import Close, Fits, Optimal
+from autograder.authoring import Expectations, Fits, Instance, Optimal, View, generators
+
+from . import data
 
 Range = tuple[int, int]
 SOLVER_TOLERANCE = 1e-4  # scikit-learn's default: it stops at a duality gap of this times |y|^2
+CLEARLY_BETTER = 0.9  # times the Lasso's error
+BEATS_THE_LASSO = View("beta", "against the Lasso")
 
 
 def _linear(generator: np.random.Generator, n: int, beta: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -38,12 +41,14 @@ def regressions(draw: st.DrawFn, name: str, n: Range, p: Range, copies: bool = F
     if name == "irrepresentable":
         count = draw(st.integers(1, min(4, columns - 1)))
         arguments = {"X": X, "active": generator.permutation(columns - copies)[:count].tolist()}
-    return Instance(arguments, {"n": rows, "p": columns})
+    size = {"n": rows, "n_test": rows + 3, "p": columns} if name == "lasso_sweep" else {"n": rows, "p": columns}
+    return Instance(arguments, size)
 
 
 @st.composite
-def duplicated_columns(draw: st.DrawFn, ordered: bool) -> Instance:
-    made = data.regression(draw(generators()), ordered)
+def duplicated_columns(draw: st.DrawFn, ordered: bool = False, quiet: bool = False) -> Instance:
+    generator = draw(generators())
+    made = data.quiet_regression(generator) if quiet else data.regression(generator, ordered)
     return Instance(
         {"X": made.X_train, "y": made.y_train}, {"n": data.ROWS, "p": data.COLUMNS}, withheld={"beta": made.beta}
     )
@@ -73,7 +78,7 @@ def covariances(draw: st.DrawFn, name: str, p: Range) -> Instance:
 
 def any_minimiser(instance: Instance, expected: Expectations) -> Expectations:
     X, y, lam = instance.arguments.values()
-    beta = _reference(expected, "beta")
+    beta = expected["beta"].value
     least = np.square(y - X @ beta).sum() + lam * np.abs(beta).sum()
     at_most = float(1.001 * least + 2 * SOLVER_TOLERANCE * y @ y)
     return expected | {"beta": Fits(X, y, lam, at_most, "objective (20)")}
@@ -84,17 +89,21 @@ def test_error_at_most(bound: float, instance: Instance, expected: Expectations)
     return expected | {"beta": Fits(None, instance.withheld["beta"], 0, bound, "test MSE", constant=1)}
 
 
+def in_steps(instance: Instance, expected: Expectations) -> Expectations:
+    true = instance.withheld["beta"]
+    bound = CLEARLY_BETTER * data.best_lasso_error(instance.arguments["X"], instance.arguments["y"], true)
+    return test_error_at_most(2, instance, expected) | {
+        BEATS_THE_LASSO: Fits(None, true, 0, bound, "test MSE", constant=1)
+    }
+
+
+def test_error(instance: Instance, outputs: Any) -> float:
+    return 1 + np.square(outputs.beta - instance.withheld["beta"]).sum()
+
+
 def dtrace_optimality(instance: Instance, expected: Expectations) -> Expectations:
     S, lam = instance.arguments.values()
     identity = np.eye(len(S))
     curvature = (np.kron(S, identity) + np.kron(identity, S)) / 2
-    conditions = Optimal(
-        curvature, identity.ravel(), lam * (1 - identity).ravel(), 0.002, _reference(expected, "theta")
-    )
+    conditions = Optimal(curvature, identity.ravel(), lam * (1 - identity).ravel(), 0.002, expected["theta"].value)
     return expected | {"theta": conditions}
-
-
-def _reference(expected: Expectations, output: str) -> np.ndarray:
-    close = expected[output]
-    assert isinstance(close, Close)
-    return close.value

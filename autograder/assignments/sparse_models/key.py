@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from autograder.assignments.sparse_models import data
-from autograder.assignments.sparse_models.questions import GRAPH_LAMBDAS, LAMBDA, bound_on_c
-from autograder.authoring.assignment import KeyJob
-from autograder.engine.reports.markdown import table
+from autograder.authoring import KeyJob, table
+
+from . import data
+from .questions import GRAPH_LAMBDAS, LAMBDA, bound_on_c
 
 
 def write_key(job: KeyJob) -> str:

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from autograder.authoring import Edit, Mistake
+from autograder.authoring import Edit, Mistake, costs
 
 lasso = partial(Edit, "fit_lasso")
 sweep = partial(Edit, "lasso_sweep")
@@ -12,18 +12,24 @@ scores = partial(Edit, "precision_recall")
 dtrace = partial(Edit, "fit_dtrace")
 
 
-def conditions(old: str, new: str) -> list[Edit]:
-    return [Edit("glasso_condition", old, new), Edit("dtrace_condition", old, new)]
+def conditions(old: str, new: str, *more: str) -> list[Edit]:
+    return [Edit(name, old, new, *more, within="largest_row_norm") for name in ("glasso_condition", "dtrace_condition")]
 
 
-SUPPORT = "(edges | np.eye(len(edges), dtype=bool)).ravel()"
-ROWS = "np.linalg.solve(gamma[support][:, support], gamma[support][:, ~support]).T"
+ERROR, FITTED = "np.square(y - X @ beta).mean()", "solver.fit(X, y).coef_"
+ESTIMATED, THRESHOLD = "np.abs(theta) > 1e-8", "step * lam * (1 - identity)"
+SUPPORT, NORMS = "edges | np.eye(len(edges), dtype=bool)", "np.abs(rows).sum(axis=1)"
+INVERSE, KRONECKER_SUM = (
+    "np.linalg.inv(gamma[support][:, support])",
+    "np.kron(Sigma, identity) + np.kron(identity, Sigma)",
+)
 
-MISTAKES = [
+REGRESSION = [
     Mistake(
         "lambda-not-rescaled",
         "lambda is handed to the solver on another scale. Compare the objective in its documentation with equation 20.",
         *(lasso("lam / (2 * len(y))", alpha) for alpha in ("lam", "lam / len(y)", "lam / 2")),
+        cost=costs.MISUNDERSTOOD_STEP,
     ),
     Mistake(
         "intercept",
@@ -33,80 +39,101 @@ MISTAKES = [
     Mistake(
         "ridge",
         "the penalty is the squared L2 norm. Equation 20 has the L1 norm.",
-        lasso("return Lasso", "return np.linalg.solve(X.T @ X + lam * np.eye(X.shape[1]), X.T @ y)\n    Lasso"),
+        lasso(FITTED, "np.linalg.solve(X.T @ X + lam * np.eye(X.shape[1]), X.T @ y)"),
+        cost=costs.WRONG_ALGORITHM,
     ),
     Mistake(
         "not-the-mean-squared-error",
         "the squared errors are summed, or the root of their mean is taken. Section 2 uses their mean.",
-        sweep("y_train).mean(1)", "y_train).sum(1)", "y_test).mean(1)", "y_test).sum(1)"),
-        sweep("y_train).mean(1)", "y_train).mean(1) ** 0.5", "y_test).mean(1)", "y_test).mean(1) ** 0.5"),
+        sweep(ERROR, "np.square(y - X @ beta).sum()", within="mean_squared_error"),
+        sweep(ERROR, f"{ERROR} ** 0.5", within="mean_squared_error"),
     ),
     Mistake(
         "lambdas-reordered",
         "the lambdas are sorted, as path solvers do. The errors go in the order given.",
-        sweep("in lambdas]", "in sorted(lambdas)]"),
-        sweep("in lambdas]", "in sorted(lambdas)[::-1]]"),
+        sweep("in lambdas", "in sorted(lambdas)"),
+        sweep("in lambdas", "in sorted(lambdas)[::-1]"),
     ),
     Mistake(
         "fitted-on-test-data",
         "the model is fitted to the test data. Both errors are those of the fit to the training data.",
-        sweep("betas @ X_test.T", "np.array([fit_lasso(X_test, y_test, lam) for lam in lambdas]) @ X_test.T"),
+        sweep(
+            "(X_test, y_test, beta) for beta in betas",
+            "(X_test, y_test, fit_lasso(X_test, y_test, x)) for x in lambdas",
+        ),
+        cost=costs.OTHER_QUANTITY,
     ),
     Mistake(
         "absolute-value-misplaced",
         "the absolute value is missing, or taken before the sum. In inequality 22 it comes last.",
-        irrepresentable("np.abs(", "("),
-        irrepresentable(
-            " @ np.linalg.solve(X_a.T @ X_a, np.ones(len(active))))", " @ np.linalg.inv(X_a.T @ X_a)).sum(1)"
-        ),
+        irrepresentable("np.abs(weights.sum(axis=1))", "weights.sum(1)"),
+        irrepresentable("np.abs(weights.sum(axis=1))", "np.abs(weights).sum(1)"),
     ),
     Mistake(
         "columns-centred",
         "the columns are centred, as np.cov does. The matrices C of inequality 22 are plain products.",
-        irrepresentable("X_a, X_b = ", "X = X - X.mean(0)\n    X_a, X_b = "),
+        irrepresentable("X_a, X_b = ", "X = X - X.mean(0); X_a, X_b = "),
     ),
     Mistake(
         "inverse-missing",
         "a matrix is not inverted, or is inverted entry by entry. See inequalities 22, 25 and 28.",
-        irrepresentable("np.linalg.solve(X_a.T @ X_a,", "np.dot(1 / (X_a.T @ X_a),"),
-        *conditions("np.linalg.solve(gamma", "np.dot(gamma"),
+        irrepresentable("np.linalg.inv(C_aa)", "(1 / C_aa)"),
+        irrepresentable("np.linalg.inv(C_aa)", "C_aa"),
+        *conditions(INVERSE, "gamma[support][:, support]"),
+        cost=costs.MISUNDERSTOOD_STEP,
     ),
     Mistake(
         "first-copy-taken",
         "the first column of each group is taken. That knowledge belongs to section 2.3.2; here the columns "
         "are shuffled.",
-        Edit(
-            "fit_heterogeneous", "groups = groups_of_copies(X)", "groups = [group[:1] for group in groups_of_copies(X)]"
-        ),
+        Edit("fit_heterogeneous", "groups_of_copies(X)", "[each[:1] for each in groups_of_copies(X)]"),
+        cost=costs.WRONG_ALGORITHM,
     ),
     Mistake(
         "first-five-columns",
         "the first five columns are taken for the active ones. Each only lies to the left of its own copies.",
         Edit("fit_ordered", "[group[0] for group in groups_of_copies(X)]", "[0, 1, 2, 3, 4]"),
+        cost=costs.WRONG_ALGORITHM,
     ),
+]
+
+GRAPHS = [
     Mistake(
         "covariance-for-precision",
         "the estimated covariance is returned. Theta is its inverse.",
-        glasso("[1]  #", "[0]  #"),
+        glasso("return theta", "return np.linalg.inv(theta)"),
+        cost=costs.MISUNDERSTOOD_STEP,
     ),
     Mistake(
         "diagonal-penalised",
         "the diagonal is penalised too. The handout's norm includes it, but the docstring's does not.",
-        glasso("(S, lam, tol", "(S + lam * np.eye(len(S)), lam, tol"),
-        dtrace("lam * (1 - identity)", "lam"),
+        glasso("graphical_lasso(S,", "graphical_lasso(S + lam * np.eye(len(S)),"),
+        dtrace(THRESHOLD, "step * lam"),
     ),
     Mistake(
         "penalty-rescaled",
-        "the penalty is halved, doubled or missing. It is lam for each of (i, j) and (j, i).",
+        "the penalty is halved or doubled. It is lam for each of (i, j) and (j, i).",
         glasso("(S, lam, tol", "(S, lam / 2, tol"),
-        dtrace("step * lam", "step * lam / 2"),
-        dtrace("step * lam", "step * lam * 2"),
-        dtrace("step * lam", "0"),
+        *(dtrace(THRESHOLD, f"{factor} * {THRESHOLD}") for factor in (0.5, 2)),
+    ),
+    Mistake(
+        "no-penalty",
+        "the penalty is left out, which gives the inverse of S. See equation 27.",
+        dtrace(THRESHOLD, "0"),
+        cost=costs.WRONG_ALGORITHM,
+    ),
+    Mistake(
+        "inverse-thresholded",
+        "the inverse of S is shrunk once. That minimises equation 27 only where S is the identity.",
+        dtrace(
+            "return theta", "x = np.linalg.inv(S); return np.sign(x) * np.maximum(abs(x) - lam * (1 - identity), 0)"
+        ),
+        cost=costs.WRONG_ALGORITHM,
     ),
     Mistake(
         "threshold-without-step",
         "the soft threshold is lam itself. In a proximal step it is scaled by the step size.",
-        dtrace("step * lam", "lam"),
+        dtrace(THRESHOLD, "lam * (1 - identity)"),
     ),
     Mistake(
         "gradient-not-symmetric",
@@ -116,46 +143,79 @@ MISTAKES = [
     Mistake(
         "diagonal-as-edges",
         "the diagonal counts among the edges. An edge is a pair i < j.",
-        scores("> 1e-8, 1)", "> 1e-8)"),
-        scores("> 1e-8, 1)", "> 1e-8); edges = edges | np.eye(len(edges), dtype=bool)"),
+        scores("k=1", "k=0"),
+        scores("k=1", "k=0", "np.triu(edges)", "np.triu(edges) | np.eye(len(edges), dtype=bool)"),
+        cost=costs.MISUNDERSTOOD_STEP,
     ),
     Mistake(
         "negative-entries-missed",
         "only positive entries count as edges. Any entry whose size is above the threshold does.",
-        scores("np.abs(theta)", "theta"),
+        scores(ESTIMATED, "theta > 1e-8"),
     ),
     Mistake(
         "other-threshold",
         "an edge is judged by another threshold than the docstring's.",
-        scores("> 1e-8, 1)", "> 0, 1)"),
-        scores("> 1e-8, 1)", "> 1e-3, 1)"),
+        scores("1e-8", "0"),
+        scores("1e-8", "1e-3"),
+        cost=costs.CONVENTION,
     ),
     Mistake(
         "support-without-diagonal",
         "the diagonal is left out of the support. The precision matrix is not zero there, so it belongs.",
-        *conditions(SUPPORT, "edges.ravel()"),
-        *conditions(
-            ROWS, "np.linalg.solve(gamma[edges.ravel()][:, edges.ravel()], gamma[edges.ravel()][:, ~support]).T"
-        ),
+        *conditions(SUPPORT, "edges"),
+        *conditions("outside = ~support", "outside = ~support; support = edges.ravel()"),
+    ),
+    Mistake(
+        "support-in-one-orientation",
+        "the support holds only one of (i, j) and (j, i). It holds both.",
+        *conditions(SUPPORT, f"np.triu({SUPPORT})"),
+    ),
+    Mistake(
+        "inverted-before-restricting",
+        "the whole matrix is inverted, and then restricted. Inequalities 25 and 28 invert its block on the support.",
+        *conditions(INVERSE, "np.linalg.inv(gamma)[support][:, support]"),
+        cost=costs.MISUNDERSTOOD_STEP,
     ),
     Mistake(
         "wrong-norm",
         "another norm is taken. Inequalities 25 and 28 sum the absolute values in each row, and take the largest sum.",
-        *conditions("np.abs(rows).sum(1)", "np.abs(rows).sum(0)"),
-        *conditions("np.abs(rows).sum(1)", "np.abs(rows.sum(1))"),
-        *conditions("np.abs(rows).sum(1)", "np.linalg.norm(rows, axis=1)"),
+        *(
+            edit
+            for norms in ("np.abs(rows).sum(0)", "np.abs(rows.sum(1))", "np.linalg.norm(rows, axis=1)")
+            for edit in conditions(NORMS, norms)
+        ),
+    ),
+    Mistake(
+        "precision-for-covariance",
+        "the matrix is built from the inverse of Sigma. Inequalities 25 and 28 use Sigma itself.",
+        Edit("glasso_condition", "gamma = np", "Sigma = np.linalg.inv(Sigma); gamma = np"),
+        Edit("dtrace_condition", "identity = np", "Sigma = np.linalg.inv(Sigma); identity = np"),
+        cost=costs.MISUNDERSTOOD_STEP,
     ),
     Mistake(
         "wrong-kronecker",
         "the Kronecker sum and product are confused. Inequality 25 has the product, and 28 the sum.",
-        Edit("dtrace_condition", "(np.kron(Sigma, identity) + np.kron(identity, Sigma)) / 2", "np.kron(Sigma, Sigma)"),
+        Edit("dtrace_condition", KRONECKER_SUM, "np.kron(Sigma, Sigma)"),
+        cost=costs.OTHER_QUANTITY,
     ),
+]
+
+GENERAL = [
     Mistake(
         "results-swapped",
         None,
-        scores(
-            "found / estimated.sum(), found / np.triu(edges).sum()",
-            "found / np.triu(edges).sum(), found / estimated.sum()",
-        ),
+        scores("found / estimated.sum(), found / true.sum()", "found / true.sum(), found / estimated.sum()"),
+    ),
+    Mistake(
+        "imprecise",
+        None,
+        dtrace("1e-11", "0.01"),
+    ),
+    Mistake(
+        "ratio-of-sizes",
+        None,
+        sweep("np.array(test_mse)", "np.array(test_mse) * len(y_test) / len(y_train)"),
     ),
 ]
+
+MISTAKES = REGRESSION + GRAPHS + GENERAL

@@ -1,14 +1,15 @@
 """The typed questions. Where right solvers can disagree, a range is accepted."""
 
+import math
 import warnings
 from collections.abc import Callable
 from types import SimpleNamespace
 
 import numpy as np
 
-from autograder.assignments.sparse_models import data
-from autograder.authoring import Question
-from autograder.cases.forms import Numbers
+from autograder.authoring import Numbers, Question
+
+from . import data
 
 LAMBDA = 40.0
 GRAPH_LAMBDAS = [1e-5, 1e-4, 1e-3, 1e-2, 1e-1]
@@ -18,6 +19,12 @@ def bound_on_c(condition: Callable[[np.ndarray, np.ndarray], float]) -> float:
     from scipy.optimize import brentq
 
     return float(brentq(lambda c: condition(data.covariance(c), data.TRUE_EDGES) - 1, 0.01, 0.45))
+
+
+def _largest_c(condition: Callable[[np.ndarray, np.ndarray], float]) -> tuple[float, float, float]:
+    """From the last two-digit number that meets the condition, up to the bound rounded to two digits and a bit."""
+    bound = bound_on_c(condition)
+    return math.floor(100 * bound) / 100, bound, bound + 0.0055
 
 
 def questions(solution: SimpleNamespace, seed: int) -> list[Question]:
@@ -33,8 +40,8 @@ def questions(solution: SimpleNamespace, seed: int) -> list[Question]:
         Question("2.1_test", "its test MSE", 0.5, one, [test], "Minimisers differ in this, and any of them is right."),
         Question("3.2_precision", "the precision of graphical Lasso", 2, five, precision, on_graph),
         Question("3.2_recall", "its recall", 2, five, recall),
-        Question("3.3", "the largest c that meets condition (25)", 4, one, [bound_on_c(solution.glasso_condition)]),
-        Question("3.5", "the largest c that meets condition (28)", 4, one, [bound_on_c(solution.dtrace_condition)]),
+        Question("3.3", "the largest c that meets condition (25)", 4, one, [_largest_c(solution.glasso_condition)]),
+        Question("3.5", "the largest c that meets condition (28)", 4, one, [_largest_c(solution.dtrace_condition)]),
     ]
 
 

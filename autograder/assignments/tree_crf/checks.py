@@ -2,23 +2,41 @@
 
 from dataclasses import replace
 from functools import partial
-from importlib import resources
+from typing import Any
 
+import numpy as np
 from hypothesis import strategies as st
 
-from autograder import experiments
-from autograder.assignments.tree_crf.instances import bushy_trees, crf_tolerance, deep_trees, problems
-from autograder.assignments.tree_crf.mistakes import MISTAKES
-from autograder.authoring import GRADIENTS, OVERWRITTEN, Assignment, Check, Family, Function, Instance
-from autograder.authoring.assignment import Expectations, KeyJob
-from autograder.cases.expectations import Close
-from autograder.engine.locations import PACKAGE
+from autograder.authoring import (
+    GRADIENTS,
+    OVERWRITTEN,
+    Assignment,
+    Check,
+    Expectations,
+    Family,
+    Function,
+    Instance,
+    KeyJob,
+    Property,
+    SpecialCase,
+    View,
+    costs,
+    tree_results,
+    tree_training_files,
+)
 
-ORDINARY = ("tiny", "ordinary", "equal sizes", "only children")
+from . import stand_ins
+from .instances import bushy_trees, crf_tolerance, deep_trees, problems
+from .mistakes import MISTAKES
+
+ORDINARY = ("tiny", "ordinary", "equal sizes", "only children", "one edge")
 ONES = ("one node", "one tag")
 LARGE = ("far above zero", "far below zero", "far on both sides")
 BIG = ("a long sentence", "depth 40", "depth 90", "many tags")
 REPEATED = ("one model for many calls",)
+
+ROOT = View("variable_beliefs", "the root's")
+NODE_MARGINALS, EDGE_MARGINALS = View("variable_beliefs", "normalised"), View("factor_beliefs", "normalised")
 
 
 def families(name: str) -> list[Family]:
@@ -26,19 +44,20 @@ def families(name: str) -> list[Family]:
     problem, small = partial(problems, name), bushy_trees(3, 7)
     has_scores = name != "Encoder.forward"
     return [
-        Family("tiny", problem(bushy_trees(2, 4), M=(2, 2), tiny=True), visible=8, hidden=12, tiny=True),
-        Family("ordinary", problem(bushy_trees(3, 10)), visible=12, hidden=20),
+        Family("tiny", problem(bushy_trees(2, 4), M=(2, 2), tiny=True), visible=8, hidden=10, tiny=True),
+        Family("ordinary", problem(bushy_trees(3, 10)), visible=10, hidden=15),
         Family("equal sizes", problem(bushy_trees(2, 4), square=True), visible=3, hidden=4),
         Family(
             "only children",
-            problem(st.integers(2, 6).flatmap(partial(deep_trees, sides=("none",)))),
-            visible=2,
+            problem(st.integers(3, 6).flatmap(partial(deep_trees, sides=("none",)))),
+            visible=4,
             hidden=4,
         ),
+        Family("one edge", problem(st.just([1, -1])), visible=2, hidden=2),
         Family("one node", problem(st.just([-1])), visible=2, hidden=3),
         Family("one tag", problem(small, M=(1, 1), H=(1, 1)), visible=2, hidden=2),
         *(
-            Family(title, problem(small, signs=signs), visible=2, hidden=4, extreme=has_scores)
+            Family(title, problem(small, signs=signs), visible=2, hidden=3, extreme=has_scores)
             for title, signs in zip(LARGE, [(1,), (-1,), (1, -1)])
         ),
         Family("a long sentence", problem(bushy_trees(70, 100), M=(3, 5)), visible=1, hidden=1, patience=2),
@@ -54,14 +73,14 @@ def families(name: str) -> list[Family]:
         Family(
             "one model for many calls",
             problem(bushy_trees(4, 5), M=(3, 3), H=(2, 2)),
-            visible=5,
-            hidden=5,
+            visible=4,
+            hidden=4,
             one_model=True,
         ),
     ]
 
 
-def function(name: str, outputs: list[str], points: float, **options: object) -> Function:
+def function(name: str, outputs: list[str], points: float, **options: Any) -> Function:
     unit = points / 8
     checks = [
         Check("values", 3 * unit, ORDINARY),
@@ -72,22 +91,30 @@ def function(name: str, outputs: list[str], points: float, **options: object) ->
         Check("repeated calls", unit / 2, REPEATED),
         Check("inputs left unchanged", unit / 2, on=(OVERWRITTEN,), needs="values"),
     ]
-    return Function(name, outputs, families(name), checks, **options)  # type: ignore[arg-type]
+    return Function(name, outputs, families(name), checks, **options)
 
 
 def views(_: Instance, expected: Expectations) -> Expectations:
     """Parts of the beliefs, so that a right upward pass or right marginals earn something."""
     variables, factors = expected["variable_beliefs"], expected["factor_beliefs"]
-    assert isinstance(variables, Close) and isinstance(factors, Close)
     return expected | {
-        "variable_beliefs (the root's)": replace(variables, row=-1),
-        "variable_beliefs (normalised)": replace(variables, normalised=True),
-        "factor_beliefs (normalised)": replace(factors, normalised=True),
+        ROOT: replace(variables, row=-1),
+        NODE_MARGINALS: replace(variables, normalised=True),
+        EDGE_MARGINALS: replace(factors, normalised=True),
     }
 
 
+def is_a_chain(tree: Instance) -> bool:
+    parents = tree.arguments["parents"]
+    return len(set(parents)) == len(parents) > 2 and tree.size["M"] > 1
+
+
+def sum_to_one_z(_: Instance, outputs: Any) -> bool:
+    totals = [np.logaddexp.reduce(belief, axis=None) for belief in (*outputs.variable_beliefs, *outputs.factor_beliefs)]
+    return np.allclose(totals, totals[0], rtol=1e-3, atol=1e-3)
+
+
 def scores_or_log_probabilities(_: Instance, expected: Expectations) -> Expectations:
-    assert isinstance(expected["scores"], Close)
     return expected | {"scores": replace(expected["scores"], normalised=True)}
 
 
@@ -96,10 +123,10 @@ BELIEF_PROPAGATION = Function(
     ["variable_beliefs", "factor_beliefs"],
     families("belief_propagation"),
     [
-        Check("upward pass", 2, ORDINARY, on=("variable_beliefs (the root's)",)),
-        Check("node marginals", 1.5, ORDINARY, on=("variable_beliefs (normalised)",)),
+        Check("upward pass", 2, ORDINARY, on=(ROOT,)),
+        Check("node marginals", 1.5, ORDINARY, on=(NODE_MARGINALS,)),
         Check("variable beliefs", 1, ORDINARY, on=("variable_beliefs",)),
-        Check("edge marginals", 1, ORDINARY, on=("factor_beliefs (normalised)",)),
+        Check("edge marginals", 1, ORDINARY, on=(EDGE_MARGINALS,)),
         Check("factor beliefs", 1, ORDINARY, on=("factor_beliefs",)),
         Check("one node, one tag", 0.5, ONES),
         Check("large magnitudes", 0.75, LARGE),
@@ -111,7 +138,22 @@ BELIEF_PROPAGATION = Function(
     ],
     tolerance=crf_tolerance,
     expect=views,
-    size_hints={"N": "So the unary potentials are handled well, and the fault is in the messages along the edges."},
+    stand_in=stand_ins.belief_propagation,
+    special_cases=[
+        SpecialCase(
+            "right-on-chains",
+            is_a_chain,
+            "It is right on chains, and wrong where a node has two children.",
+            costs.MISUNDERSTOOD_STEP,
+        ),
+        SpecialCase(
+            "right-on-one-edge",
+            lambda tree: tree.size["N"] == 2 and tree.size["M"] > 1,
+            "It is right on a tree with one edge, and wrong on larger ones.",
+            0.4,
+        ),
+    ],
+    laws=[Property(sum_to_one_z, "These beliefs do not all sum to the same Z.")],
 )
 
 ACCURACY = Function(
@@ -129,38 +171,27 @@ ACCURACY = Function(
 )
 
 
-def training_driver(_: int) -> dict[str, bytes]:
-    files = {f"autograder/experiments/{name}": PACKAGE / "experiments" / name for name in experiments.TREE_DRIVER_FILES}
-    script = resources.files(__package__) / "kit_files" / "train.py"
-    return {name: path.read_bytes() for name, path in files.items()} | {"train.py": script.read_bytes()}
-
-
 def key(job: KeyJob) -> str:
-    from autograder.experiments.tree_training import run_experiment
-
-    return "## Questions 12 to 14\n\n" + run_experiment(job.reference, job.data, job.out)
+    return f"## Questions 12 to 14\n\n{tree_results(job)}"
 
 
 ASSIGNMENT = Assignment(
     "An LSTM-CRF on parse trees",
     [
-        function("Encoder.forward", ["hidden"], 3),
-        function("Baseline.forward", ["scores"], 1, expect=scores_or_log_probabilities, calls=["Encoder.forward"]),
-        function("Baseline.loss", ["loss"], 1, calls=["Encoder.forward", "Baseline.forward"]),
+        function("Encoder.forward", ["hidden"], 3, stand_in=stand_ins.encoder),
+        function("Baseline.forward", ["scores"], 1, expect=scores_or_log_probabilities, stand_in=stand_ins.baseline),
+        function("Baseline.loss", ["loss"], 1),
         function("LSTM_CRF.potentials", ["unary", "pairwise"], 3),
         BELIEF_PROPAGATION,
-        function("log_score", ["score"], 2, tolerance=crf_tolerance),
-        function(
-            "negative_log_likelihood", ["nll"], 3, tolerance=crf_tolerance, calls=["belief_propagation", "log_score"]
-        ),
+        function("log_score", ["score"], 2, tolerance=crf_tolerance, stand_in=stand_ins.log_score),
+        function("negative_log_likelihood", ["nll"], 3, tolerance=crf_tolerance),
         ACCURACY,
     ],
     mistakes=MISTAKES,
-    mistakes_in="textbook",
     total_points=25,
     errata=["Question 14 asks for the validation accuracy where it means the validation loss."],
     libraries=("torch", "nltk", "sklearn", "scipy", "matplotlib", "tqdm"),
-    kit_files=training_driver,
+    kit_files=tree_training_files,
     kit_readme=(
         "`python train.py --help` trains your two models and draws the table and plots of questions 12 to 14. "
         "It is not needed for grading."

@@ -1,12 +1,12 @@
 """Random trees with the shapes that parse trees have, and the inputs of each function on them."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from hypothesis import strategies as st
 
-from autograder.authoring import Instance, generators, normal_numbers, rounding, whole_numbers
-from autograder.authoring.numbers import Numbers, lstm_weights, offsets
+from autograder.authoring import Instance, generators, normal_numbers, offsets, rounding, whole_numbers
 
 Range = tuple[int, int]
 VOCABULARY = 4
@@ -33,8 +33,10 @@ def deep_trees(draw: st.DrawFn, depth: int, sides: tuple[str, ...] = ("none", "r
     for side in draw(generators()).choice(sides, depth - 1):
         if side == "left":
             parents = [len(parents) + 1, *(parent + 1 for parent in parents)]
-        parents[-1] = len(parents) + (side == "right")
-        parents += [len(parents) + 1] * (side == "right") + [-1]
+        if side == "right":
+            parents[-1:] = [len(parents) + 1, len(parents) + 1, -1]
+        else:
+            parents[-1:] = [len(parents), -1]
     return parents
 
 
@@ -98,9 +100,16 @@ def problems(
     return Instance(arguments | labelled, size | {"H": width}, constructor, weights)
 
 
-def _encoder_weights(numbers: Numbers, embedding: int, width: int, tiny: bool) -> dict[str, np.ndarray]:
+def _encoder_weights(
+    numbers: Callable[..., np.ndarray], embedding: int, width: int, tiny: bool
+) -> dict[str, np.ndarray]:
     combine = numbers(width, 2 * width)
-    weights = {"embedding.weight": numbers(VOCABULARY, embedding), **lstm_weights(numbers, embedding, width)}
+    weights = {"embedding.weight": numbers(VOCABULARY, embedding)}
+    weights["lstm.weight_ih_l0"], weights["lstm.weight_hh_l0"] = (
+        numbers(4 * width, embedding),
+        numbers(4 * width, width),
+    )
+    weights["lstm.bias_ih_l0"], weights["lstm.bias_hh_l0"] = numbers(4 * width), numbers(4 * width)
     if not tiny:  # keep both recurrences contracting, or a long tree would blow rounding errors up
         combine /= np.abs(combine).sum(1, keepdims=True)
         weights["lstm.weight_hh_l0"] /= 2 * width
