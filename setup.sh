@@ -8,7 +8,7 @@ mkdir -p "$root"
 root=$(cd "$root" && pwd)
 cd "$(dirname "${BASH_SOURCE[0]}")"
 requirements=requirements.txt
-[ -d reference ] && requirements=autograder/building/pins.txt
+[ -d reference ] && requirements=autograder/building/packaging/pins.txt
 
 # Student code runs as another user, who cannot reach a Python in somebody's home folder.
 python=python3
@@ -16,6 +16,10 @@ case $(python3 -c 'import sys; print(sys.base_prefix)') in
   /root/* | /home/*) /usr/bin/python3 -c 'import ensurepip, sys; assert sys.version_info >= (3, 10)' 2>/dev/null &&
     python=/usr/bin/python3 ;;
 esac
+if ! "$python" -c 'import sys; sys.exit(sys.version_info < (3, 10))'; then
+  echo "This autograder needs Python 3.10 or later, and the image has $("$python" -V 2>&1). Choose Ubuntu 22.04." >&2
+  exit 1
+fi
 if ! "$python" -c 'import ctypes, ensurepip; ctypes.CDLL("libseccomp.so.2")' 2>/dev/null; then
   apt-get update
   DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends python3-venv libseccomp2
@@ -37,8 +41,13 @@ install -r "$requirements"
 
 "$python" -m compileall -q autograder
 "$python" -c 'import matplotlib.pyplot' 2>/dev/null || true  # builds its font cache now, and not in every run
+cases=$PWD/cases.gz
 if [ -d reference ]; then
+  cases=$root/built/bundle.zip
   mkdir -p "$root/built" && chmod 700 "$root/built"
-  PGMGRADE_CACHE=$root/built "$python" -m autograder bundle "${PGMGRADE_ASSIGNMENT:-chain-crf}" \
-    --out "$root/built/bundle.zip" >/dev/null
+  [ ! -e "$cases" ] || mv --backup=numbered "$cases" "$root/built/earlier.zip"  # the only copy of its secret cases
+  PGMGRADE_CACHE=$root/built "$python" -m autograder bundle "${PGMGRADE_ASSIGNMENT:-chain-crf}" --out "$cases" >/dev/null
 fi
+
+chmod go= .  # as run_autograder will
+"$python" -m autograder.engine.entry.rehearsal "$cases"

@@ -2,16 +2,16 @@
 
 import multiprocessing
 import os
-import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from typing import Any, TypeVar
 
+from autograder.engine.sandbox.launchers import CAN_FORK
+
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
-CAN_FORK = sys.platform == "linux" and hasattr(os, "fork")
 
 _task: Callable[[Any], Any]  # in a process of the pool
 

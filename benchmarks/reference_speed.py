@@ -24,8 +24,8 @@ from torch import Tensor
 from autograder.engine.locations import REFERENCE
 from autograder.experiments.model_files import importable
 from autograder.experiments.output import markdown_table
-from autograder.experiments.tree_models import LEARNING_RATE, MODULES, CrfLearner, Example
-from autograder.experiments.treebank import flattened, read_trees
+from autograder.experiments.trees.models import LEARNING_RATE, MODULES, CrfLearner, Example
+from autograder.experiments.trees.treebank import flattened, read_trees
 
 Shape = tuple[int, int, int]  # B, T, M
 Transitions = Callable[[Tensor], object]  # sets the pairwise scores in place

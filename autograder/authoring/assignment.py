@@ -1,6 +1,6 @@
 """How an assignment is described."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from pathlib import Path
 from types import SimpleNamespace
@@ -8,12 +8,15 @@ from typing import Any
 
 from hypothesis.strategies import SearchStrategy
 
+from autograder.authoring.checks import Check, Leaderboard, Property
 from autograder.authoring.mistakes import Mistake
+from autograder.authoring.validating import authors_line, require_distinct, require_list, require_number
+from autograder.cases import costs
 from autograder.cases.calls import Instance
-from autograder.cases.expectations import Expectation
-from autograder.cases.suite import Check, Question
+from autograder.cases.suite import Question
+from autograder.engine.messages import Place
 
-Expectations = dict[str, Expectation]
+Expectations = dict[Any, Any]  # by output, gradient or View, an expectation
 
 
 @dataclass(frozen=True)
@@ -28,8 +31,26 @@ class Family:
     tiny: bool = False  # whole numbers: known mistakes are shrunk to minimal examples here, and answers may tie
     ties: bool = False  # several answers may be right
     extreme: bool = False  # numbers that overflow exp
+    edge: bool = False  # unusual inputs, on which alone to fail is a small matter
     one_model: bool = False  # calls share a model wherever its constructor's arguments allow
     patience: float = 1.0  # multiplies the time limit of a call
+    line: Place = field(default_factory=authors_line, compare=False, repr=False)
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.instances, SearchStrategy):
+            raise TypeError(f"instances must be a Hypothesis strategy, not {self.instances!r}. Is a call missing?")
+        for name in ("visible", "hidden", "patience"):
+            require_number(name, getattr(self, name))
+
+
+@dataclass(frozen=True)
+class SpecialCase:
+    """Instances on which alone to be right is worth saying, and perhaps worth some points."""
+
+    id: str
+    holds: Callable[[Instance], bool]
+    hint: str
+    cost: float = costs.EVERYTHING
 
 
 @dataclass(frozen=True)
@@ -47,9 +68,29 @@ class Function:
     expect: Callable[[Instance, Expectations], Expectations] | None = None  # amends "close to the reference"
     tensors: bool = True  # or NumPy arrays
     differentiable: bool = True
+    state: Sequence[str] = ()  # attributes of the object that the method updates, which are outputs too
     zero_state: Sequence[str] = ()  # recurrent layers whose initial state is dropped
-    calls: Sequence[str] = ()  # graded functions that a solution usually calls, whose mistakes show here too
-    size_hints: dict[str, str] = field(default_factory=dict)  # by size, what to say if only size 1 is right
+    calls: Sequence[str] = ()  # graded functions that a solution may call, beside those that the reference does
+    stand_in: Callable[..., Any] | None = None  # made up, for grading the callers of a broken one
+    special_cases: Sequence[SpecialCase] = ()
+    size_hints: Mapping[str, str] = field(default_factory=dict)  # by size, what to say if only size 1 is right
+    laws: Sequence[Property] = ()  # what to say of wrong outputs that break them
+    leaderboard: Leaderboard | None = None
+    patience: float = 1.0  # multiplies the time limit of all its calls
+    line: Place = field(default_factory=authors_line, compare=False, repr=False)
+
+    def __post_init__(self) -> None:
+        for name in ("outputs", "state", "zero_state", "calls"):
+            require_list(name, getattr(self, name), str)
+        for name, kind in (("families", Family), ("checks", Check), ("special_cases", SpecialCase), ("laws", Property)):
+            require_list(name, getattr(self, name), kind)
+        require_distinct("outputs", [*self.outputs, *self.state])
+        require_distinct("families", [family.name for family in self.families])
+        require_distinct("checks", [check.title for check in self.checks])
+        if self.tolerance is not None and not callable(self.tolerance):
+            require_number("tolerance", self.tolerance)
+        if not (self.outputs or self.state):
+            raise ValueError("a function needs outputs, or the state that it updates")
 
 
 @dataclass(frozen=True)
@@ -58,6 +99,18 @@ class Manual:
 
     title: str
     points: float
+    _: KW_ONLY
+    solution: str = ""  # in Markdown
+    rubric: Sequence[tuple[float, str]] = ()  # points, and what earns them
+
+
+@dataclass(frozen=True)
+class KeyJob:
+    solution: Any  # a namespace of all that the reference's files define
+    reference: Path
+    data_seed: int
+    data: Path | None  # a corpus that the TA named
+    out: Path
 
 
 @dataclass(frozen=True)
@@ -72,18 +125,19 @@ class Assignment:
     questions: Callable[[SimpleNamespace, int], list[Question]] | None = None
     questions_preface: str = ""
     manual: Sequence[Manual] = ()
+    manual_preface: str = ""
     total_points: float | None = None  # in the handout; `validate` checks the sum
     errata: Sequence[str] = ()
     libraries: Sequence[str] = ("torch",)  # modules that a solution may import, beside NumPy
+    given_files: Sequence[str] = ()  # of the reference, for the kit, beside those that are graded or imported
     kit_files: Callable[[int], dict[str, bytes]] | None = None  # extra files for students, from the data seed
     kit_readme: str = ""
-    key: Callable[["KeyJob"], str] | None = None  # writes its files, and returns Markdown
+    key: Callable[[KeyJob], str] | None = None  # writes its files, and returns Markdown
+    copy_of: str | None = None  # the assignment whose bundles --cases-from accepts too
 
-
-@dataclass(frozen=True)
-class KeyJob:
-    solution: Any
-    reference: Path
-    data_seed: int
-    data: Path | None  # a corpus that the TA named
-    out: Path
+    def __post_init__(self) -> None:
+        for name, kind in (("functions", Function), ("mistakes", Mistake), ("manual", Manual)):
+            require_list(name, getattr(self, name), kind)
+        for name in ("errata", "libraries", "given_files"):
+            require_list(name, getattr(self, name), str)
+        require_distinct("functions", [function.name for function in self.functions])

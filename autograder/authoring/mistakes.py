@@ -1,22 +1,32 @@
 """Known mistakes, as small edits of a right solution."""
 
+from autograder.authoring.validating import authors_line, require_list, require_number
+from autograder.cases import costs
+
 
 class Edit:
-    def __init__(self, function: str, old: str, new: str, *more: str) -> None:
+    def __init__(self, function: str, old: str, new: str, *more: str, within: str | None = None) -> None:
         """One way to make a mistake: in this graded function, replace `old` by `new`, and so on for more pairs.
 
-        Each old text must occur once in the function or, if not there, once in its file.
+        Each old piece of code must occur once, in the function or in the helper that `within` names. Comments,
+        layout, the order of a sum or product and the names of local variables do not matter.
         """
-        self.function = function
-        self.replacements = {old: new, **dict(zip(more[::2], more[1::2], strict=True))}
+        require_list("an edit's arguments", (function, old, new, *more), str)
+        if len(more) % 2:
+            raise ValueError("an edit needs a new piece of code for each old one")
+        self.function, self.within = function, within
+        self.replacements = [(old, new), *zip(more[::2], more[1::2])]
 
 
 class Mistake:
-    def __init__(self, id: str, hint: str | None, *edits: Edit) -> None:
-        """Each edit alone makes the mistake.
+    def __init__(self, id: str, hint: str | None, *edits: Edit, cost: float = costs.SLIP) -> None:
+        """Each edit alone makes the mistake, which costs this share of the function's points.
 
         The hint follows "Your result is what comes out when". Without a hint, `id` is that of a general finding,
         and the edits serve only to prove that the checks catch it.
         """
-        self.id, self.edits = id, edits
+        require_list("a mistake's edits", edits, Edit)
+        require_number("cost", cost, 0, 1)
+        self.id, self.edits, self.cost = id, edits, cost
         self.hint = hint and f"Your result is what comes out when {hint}"
+        self.line = authors_line()

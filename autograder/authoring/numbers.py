@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 from hypothesis import strategies as st
 
-Numbers = Callable[..., np.ndarray]  # from a shape to a float32 array
+Arrays = Callable[..., np.ndarray]  # from a shape to a float32 array
 
 SAFETY = 8
 
@@ -24,13 +24,13 @@ def generators() -> st.SearchStrategy[np.random.Generator]:
     return st.binary(min_size=16, max_size=16).map(lambda seed: np.random.default_rng(list(seed)))
 
 
-def normal_numbers(draw: st.DrawFn, scale: float = 1.0) -> Numbers:
+def normal_numbers(draw: st.DrawFn, scale: float = 1.0) -> Arrays:
     """Inside a composite strategy, a source of Gaussian arrays: `numbers(2, 3)`."""
     generator = draw(generators())
     return lambda *shape: generator.normal(0, scale, shape).astype(np.float32)
 
 
-def whole_numbers(draw: st.DrawFn) -> Numbers:
+def whole_numbers(draw: st.DrawFn) -> Arrays:
     """The same for whole numbers from -2 to 2, which a student can follow by hand and Hypothesis can shrink."""
 
     def numbers(*shape: int) -> np.ndarray:
@@ -44,9 +44,3 @@ def whole_numbers(draw: st.DrawFn) -> Numbers:
 def offsets(generator: np.random.Generator, signs: tuple[int, ...], *shape: int) -> np.ndarray:
     """Constants that overflow exp. Unlike a large spread, they leave max and logsumexp easy to tell apart."""
     return np.asarray(generator.integers(110, 400, shape) * generator.choice(signs, shape), np.float32)
-
-
-def lstm_weights(numbers: Numbers, inputs: int, width: int, direction: str = "") -> dict[str, np.ndarray]:
-    """The parameters of one direction of a layer that is named `lstm`."""
-    shapes = {"weight_ih": (inputs,), "weight_hh": (width,), "bias_ih": (), "bias_hh": ()}
-    return {f"lstm.{name}_l0{direction}": numbers(4 * width, *shape) for name, shape in shapes.items()}

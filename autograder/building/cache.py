@@ -1,53 +1,57 @@
 """Suites for the commands, built once and kept in the user's cache folder."""
 
-import contextlib
-import os
 import sys
-from collections.abc import Callable
+from dataclasses import replace
 
-from autograder.building.cache_folder import cache_folder
 from autograder.building.source import Source
-from autograder.cases.suite import Suite, read_suite
-from autograder.engine.errors import GraderFault
-
-MOST_FILES_KEPT = 40
-
-
-def visible_suite(source: Source) -> Suite:
-    """Without hidden cases, and before the settings are applied."""
-
-    def build() -> Suite:
-        from autograder.building.suites import build_visible
-
-        print(f"Building the cases of {source.name}. This takes some seconds, and only once.", file=sys.stderr)
-        return build_visible(source)
-
-    return _cached(f"{source.fingerprint()}-visible", build)
+from autograder.building.store import Built, Store
+from autograder.cases.suite import Suite
+from autograder.engine.errors import UsageError
 
 
-def full_suite(source: Source, seed: int, keep: bool = True) -> Suite:
-    """Do not `keep` the cases of a secret seed, which nobody can ask for again."""
+def built(source: Source, seed: int | None = None, earlier: Suite | None = None, keep: bool = True) -> Built:
+    """Without a seed there are no hidden cases. Do not `keep` those of a secret one, which nobody can ask for again."""
+    store, key = Store(source), ["suite", source.files, seed]
+    found = None if earlier else store.get(key)
+    if not found:
+        from autograder.building.suites.building import build
 
-    def build() -> Suite:
-        from autograder.building.suites import add_hidden
+        if sys.stderr.isatty():
+            print(f"Building the cases of {source.name}. This takes some seconds, and only once.", file=sys.stderr)
+        found = build(source, store, seed, earlier, keep)
+        if keep and not earlier:
+            store.put(key, found)
+            store.put(["suite", source.files, None], replace(found, suite=_without_hidden_cases(found.suite)))
+        store.save()
+    return found
 
-        return add_hidden(source, visible_suite(source), seed)
 
-    return source.settings.apply(_cached(f"{source.fingerprint()}-{seed}", build) if keep else build())
+def _without_hidden_cases(suite: Suite) -> Suite:
+    return replace(suite, functions=[function.visible_only() for function in suite.functions])
 
 
-def _cached(key: str, build: Callable[[], Suite]) -> Suite:
-    path = cache_folder() / f"cases-{key}.gz"
-    with contextlib.suppress(GraderFault):
-        return read_suite(path)
-    with contextlib.suppress(OSError):
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    suite = build()
-    with contextlib.suppress(OSError):  # a read-only home only makes the next run slower
-        partial = path.with_suffix(f".{os.getpid()}")
-        partial.touch(mode=0o600)
-        partial.write_bytes(suite.to_bytes())
-        partial.replace(path)
-        for old in sorted(path.parent.glob("cases-*.gz"), key=os.path.getmtime)[:-MOST_FILES_KEPT]:
-            old.unlink()
-    return suite
+def with_settings(source: Source, suite: Suite) -> Suite:
+    suite = source.settings.apply(suite)
+    if not source.settings.given:
+        return suite
+    from autograder.building.solutions.reference import Reference
+
+    templates = Reference(source).templates(source.settings.given)
+    return replace(
+        suite,
+        templates={
+            file: templates[file].encode() if file in templates else text for file, text in suite.templates.items()
+        },
+    )
+
+
+def suite_of(
+    source: Source, seed: int | None = None, earlier: Suite | None = None, keep: bool = True, for_students: bool = False
+) -> Suite:
+    """With its settings, after a warning for each known mistake that is of no use."""
+    found = built(source, seed, earlier, keep)
+    if for_students and found.leaks:
+        raise UsageError(f"That would hand a solution to students: {found.leaks[0]}.")
+    for problem in found.problems:
+        print(f"Warning: {problem}.", file=sys.stderr)
+    return with_settings(source, found.suite)

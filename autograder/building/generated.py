@@ -2,19 +2,22 @@
 
 from pathlib import Path
 
+from autograder.building.solutions.reference import Files, Reference
+from autograder.building.solutions.templates import answers_text
 from autograder.building.source import Source
-from autograder.building.templates import answers_text, blank_files
 from autograder.cases.suite import ANSWERS_FILE, Suite
 from autograder.engine.locations import TEMPLATES
 
 
-def right_answers(source: Source, suite: Suite) -> dict[str, str]:
+def right_answers(source: Source, suite: Suite) -> Files:
     preface = source.assignment.questions_preface
     return {ANSWERS_FILE: answers_text(preface, suite.questions, filled=True)} if suite.questions else {}
 
 
-def template_files(source: Source, suite: Suite) -> dict[str, str]:
-    return blank_files(source.files) | {file: text.decode() for file, text in suite.templates.items()}
+def template_files(source: Source, suite: Suite) -> Files:
+    """The graded files, and those that students get beside them."""
+    templates = Reference(source).templates(source.settings.given)
+    return templates | {file: text.decode() for file, text in suite.templates.items()}
 
 
 def generated_files(source: Source, suite: Suite) -> dict[Path, str]:

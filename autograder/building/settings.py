@@ -8,11 +8,11 @@ from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
-from autograder.cases.suite import Limits, Suite
+from autograder.cases.suite import VISIBILITIES, Function, Limits, Suite
 from autograder.engine.errors import UsageError
 
 SETTINGS_FILE = "settings.yaml"
-VISIBILITIES = ("visible", "hidden", "after_due_date", "after_published")
+MARKINGS = ("causes", "checks")
 
 
 @dataclass(frozen=True)
@@ -20,18 +20,47 @@ class Settings:
     based_on: str | None = None
     data_seed: int = 0
     attempts_per_day: int | None = None
+    marking: str = "causes"
+    leaderboard: bool = False
     limits: dict[str, Any] = field(default_factory=dict)
+    functions: dict[str, dict[str, Any]] = field(default_factory=dict)
     checks: dict[str, dict[str, Any]] = field(default_factory=dict)
+    costs: dict[str, float] = field(default_factory=dict)
+
+    @property
+    def given(self) -> list[str]:
+        """The labels of the functions that students get already written."""
+        return [label for label, entry in self.functions.items() if entry.get("given")]
 
     def apply(self, suite: Suite) -> Suite:
+        _known("function", self.functions, [function.label for function in suite.functions])
         _known("check", self.checks, suite.check_names())
-        parts = [
-            replace(part, checks=[replace(c, **self.checks.get(part.name_of(c), {})) for c in part.checks])
-            for part in suite.parts
-        ]
-        questions = [replace(question, **self.checks.get(question.name, {})) for question in suite.questions]
-        limits = replace(suite.limits, **self.limits)
-        return replace(suite, parts=parts, questions=questions, limits=limits, attempts_per_day=self.attempts_per_day)
+        _known("mistake or finding", self.costs, suite.costs)
+        has_board = any(function.leaderboard for function in suite.functions)
+        _require(has_board or not self.leaderboard, "leaderboard is true, but no function has a number for one")
+        return replace(
+            suite,
+            functions=[self._applied_to(function) for function in suite.functions if function.label not in self.given],
+            questions=[replace(question, **self.checks.get(question.name, {})) for question in suite.questions],
+            limits=replace(suite.limits, **self.limits),
+            attempts_per_day=self.attempts_per_day,
+            costs=suite.costs | self.costs,
+            by_checks_alone=self.marking == "checks",
+            has_leaderboard=self.leaderboard,
+        )
+
+    def _applied_to(self, function: Function) -> Function:
+        checks = [replace(check, **self.checks.get(function.name_of(check), {})) for check in function.checks]
+        before = sum(check.points for check in checks)
+        points = self.functions.get(function.label, {}).get("points", before)
+        _require(bool(before or not points), f"{function.label} cannot have points while all its checks have none")
+        if points != before:
+            checks = [replace(check, points=round(check.points * points / before, 4)) for check in checks]
+            largest = max(range(len(checks)), key=lambda index: checks[index].points)
+            remainder = points - sum(check.points for check in checks)
+            checks[largest] = replace(checks[largest], points=round(checks[largest].points + remainder, 6))
+        variants = [] if self.marking == "checks" else function.with_stand_ins
+        return replace(function, checks=checks, with_stand_ins=[replace(each, checks=checks) for each in variants])
 
 
 def read_settings(path: Path) -> Settings:
@@ -51,36 +80,55 @@ def read_settings(path: Path) -> Settings:
             given = _section("setting", yaml.load(stream, Loader), [setting.name for setting in fields(Settings)])
     except yaml.YAMLError as error:
         raise UsageError(f"{SETTINGS_FILE} is not valid YAML: {error}") from error
-    limits = _section("limit", given.get("limits"), asdict(Limits()))
-    entries = _section("check", given.get("checks"), None)
-    checks = {name: _section(f"setting of {name}", entry, ("points", "visibility")) for name, entry in entries.items()}
-    for name, value in limits.items():
+    given["limits"] = _section("limit", given.get("limits"), asdict(Limits()))
+    given["functions"] = _entries("function", given.get("functions"), ("points", "given"))
+    given["checks"] = _entries("check", given.get("checks"), ("points", "visibility"))
+    given["costs"] = _section("mistake", given.get("costs"), None)
+    return _validated(Settings(**given))
+
+
+def _validated(settings: Settings) -> Settings:
+    for name, value in settings.limits.items():
         _require_number(name, value, least=1, whole=name == "memory_mb")
-    for name, check in checks.items():
-        _require_number(f'the points of "{name}"', check.get("points", 0), least=0)
-        shown = check.get("visibility", "visible")
-        _require(
-            shown in VISIBILITIES, f'the visibility of "{name}" is {shown!r}, not one of {", ".join(VISIBILITIES)}'
-        )
-    _require_number("data_seed", given.get("data_seed", 0), least=0, whole=True)
-    _require_number("attempts_per_day", given.get("attempts_per_day", 1), least=1, whole=True)
-    return replace(Settings(**given), limits=limits, checks=checks)
+    for name, entry in (settings.functions | settings.checks).items():
+        _require_number(f'the points of "{name}"', entry.get("points", 0), least=0)
+        _require_one_of(f'the visibility of "{name}"', entry.get("visibility", "visible"), VISIBILITIES)
+        _require_one_of(f'"given" of {name}', entry.get("given", False), (True, False))
+    for name, cost in settings.costs.items():
+        _require_number(f"the cost of {name}", cost, least=0)
+        _require(cost <= 1, f"the cost of {name} is a share of a function's points, so at most 1, not {cost}")
+    _require_number("data_seed", settings.data_seed, least=0, whole=True)
+    if settings.attempts_per_day is not None:
+        _require_number("attempts_per_day", settings.attempts_per_day, least=1, whole=True)
+    _require_one_of("marking", settings.marking, MARKINGS)
+    _require_one_of("leaderboard", settings.leaderboard, (True, False))
+    return settings
 
 
 def settings_text(suite: Suite, built_in: bool) -> str:
     """A settings file that lists everything, with its present value."""
-    lines = [
-        "# Give this file's folder as ASSIGNMENT to any command. A line that you delete keeps its default.",
-        *[f"based_on: {suite.name}"] * built_in,
+    lines = ["# Give this file's folder as ASSIGNMENT to any command. A line that you delete keeps its default."]
+    if built_in:
+        lines.append(f"based_on: {suite.name}")
+    lines += [
         "",
         "# Another seed gives a new term's data, where the assignment has any. Rebuild both the kit and the bundle.",
         f"data_seed: {suite.data_seed}",
         "# Graded attempts in any 24 hours, on Gradescope. null is no limit.",
         f"attempts_per_day: {json.dumps(suite.attempts_per_day)}",
+        "# causes: work that is proved near right loses only the cost of its mistakes. checks: the sum of the checks.",
+        f"marking: {'checks' if suite.by_checks_alone else 'causes'}",
+        "# Whether to fill Gradescope's leaderboard, where the assignment has a number for one.",
+        f"leaderboard: {json.dumps(suite.has_leaderboard)}",
         "",
         "# Seconds are CPU time or sleep, but seconds_in_all is by the clock: keep it under Gradescope's timeout.",
         "limits:",
         *(f"  {name}: {value:g}" for name, value in asdict(suite.limits).items()),
+        "",
+        "# Take the # off a line to use it. A function's points are shared out in proportion to those of its checks.",
+        "# With `given: true`, students get it already written, and it is not graded.",
+        "functions:",
+        *(f"  # {each.label}: {{points: {each.points:g}, given: false}}" for each in suite.functions),
         "",
         f"# Visibility is one of {', '.join(VISIBILITIES)}.",
         "checks:",
@@ -88,8 +136,19 @@ def settings_text(suite: Suite, built_in: bool) -> str:
             f"  {json.dumps(name)}: {{points: {check.points:g}, visibility: {check.visibility}}}"
             for name, check in suite.check_names().items()
         ),
+        "",
+        "# What each mistake costs, as a share of its function's points. `slip` is any that only an edit explains.",
+        "costs:",
+        *(f"  {json.dumps(id)}: {cost:g}" for id, cost in suite.costs.items()),
     ]
     return "\n".join(lines) + "\n"
+
+
+def _entries(what: str, value: Any, names: Iterable[str]) -> dict[str, dict[str, Any]]:
+    """A bare number is the points."""
+    entries = _section(what, value, None)
+    entries = {name: {"points": entry} if type(entry) in (int, float) else entry for name, entry in entries.items()}
+    return {name: _section(f"setting of {name}", entry, names) for name, entry in entries.items()}
 
 
 def _section(what: str, value: Any, names: Iterable[str] | None) -> dict[str, Any]:
@@ -100,13 +159,21 @@ def _section(what: str, value: Any, names: Iterable[str] | None) -> dict[str, An
 
 def _known(what: str, given: Iterable[str], names: Iterable[str]) -> None:
     for name in given:
+        if name in names:
+            continue
         near = difflib.get_close_matches(str(name), list(map(str, names)), 1)
-        _require(name in names, f'there is no {what} "{name}"' + "".join(f' (is it "{other}"?)' for other in near))
+        guess = f' (is it "{near[0]}"?)' if near else ""
+        raise UsageError(f'{SETTINGS_FILE}: there is no {what} "{name}"{guess}.')
 
 
 def _require_number(name: str, value: Any, least: int, whole: bool = False) -> None:
     is_number = type(value) in ((int,) if whole else (int, float)) and least <= value < math.inf
-    _require(is_number, f"{name} must be a {'whole ' * whole}number of at least {least}, not {value!r}")
+    wanted = "a whole number" if whole else "a number"
+    _require(is_number, f"{name} must be {wanted} of at least {least}, not {value!r}")
+
+
+def _require_one_of(name: str, value: Any, options: tuple[Any, ...]) -> None:
+    _require(value in options, f"{name} is {value!r}, not one of {', '.join(map(str, options)).lower()}")
 
 
 def _require(condition: bool, problem: str) -> None:

@@ -2,25 +2,25 @@
 
 from __future__ import annotations
 
-import hashlib
+import contextlib
 import importlib
-import runpy
+import itertools
 import sys
 from dataclasses import dataclass
 from functools import cached_property
+from importlib import machinery, util
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from autograder.building.blame import blaming
 from autograder.building.settings import SETTINGS_FILE, Settings, read_settings
-from autograder.cases.suite import ANSWERS_FILE
 from autograder.engine.errors import UsageError
-from autograder.engine.locations import ASSIGNMENTS, PACKAGE, REFERENCE, built_in_names
-from autograder.engine.uploads.reading import is_litter
-
-_NOT_SOURCES = (SETTINGS_FILE, ANSWERS_FILE, ".zip")
+from autograder.engine.locations import ASSIGNMENTS, REFERENCE, built_in_names
 
 if TYPE_CHECKING:
     from autograder.authoring import Assignment
+
+_package_numbers = itertools.count()
 
 
 @dataclass(frozen=True)
@@ -34,38 +34,42 @@ class Source:
     def is_built_in(self) -> bool:
         return self.folder.parent == ASSIGNMENTS
 
+    def blaming_the_author(self) -> contextlib.AbstractContextManager[None]:
+        return blaming(self.folder, self.reference)
+
     @cached_property
     def assignment(self) -> Assignment:
+        """The folder is imported as a package, so its files find each other by relative imports, wherever it is."""
         from autograder.authoring import Assignment
 
-        if self.is_built_in:
-            names = vars(importlib.import_module(f"autograder.assignments.{self.folder.name}.checks"))
-        else:
-            sys.path.append(str(self.folder))  # for modules beside checks.py
-            names = runpy.run_path(str(self.folder / "checks.py"))
-        if not isinstance(names.get("ASSIGNMENT"), Assignment):
+        spec = machinery.ModuleSpec(f"assignment_{next(_package_numbers)}", None, is_package=True)
+        spec.submodule_search_locations = [str(self.folder)]
+        sys.modules[spec.name] = util.module_from_spec(spec)
+        if not self.is_built_in:
+            sys.path.append(str(self.folder))  # `import helper` works too
+            sys.dont_write_bytecode = True  # which would hide an edit that is made within the same second
+        with self.blaming_the_author():
+            found = getattr(importlib.import_module(f"{spec.name}.checks"), "ASSIGNMENT", None)
+        if not isinstance(found, Assignment):
             raise UsageError(f"{self.folder / 'checks.py'} must set ASSIGNMENT = Assignment(...).")
-        return names["ASSIGNMENT"]
+        return found
 
     @cached_property
     def files(self) -> dict[str, str]:
         """The reference's code, by file name."""
-        return {path.name: path.read_text("utf-8-sig") for path in sorted(self.reference.glob("[!.]*.py"))}
+        return {path.name: _read(path) for path in sorted(self.reference.glob("[!.]*.py"))}
 
     @cached_property
     def styles(self) -> dict[str, str]:
         """Other right solutions, by name. Each holds just the graded functions and their helpers."""
-        return {path.stem: path.read_text("utf-8-sig") for path in sorted(self.folder.glob("styles/[!._]*.py"))}
+        return {path.stem: _read(path) for path in sorted(self.folder.glob("styles/[!._]*.py"))}
 
-    def fingerprint(self) -> str:
-        """Changes with anything that the cases are built from."""
-        digest = hashlib.sha256(f"{self.name} {self.settings.data_seed}".encode())
-        engine = [PACKAGE / name for name in ("authoring", "building", "cases", "engine/worker")]
-        for folder in (*engine, self.folder, self.reference):
-            for path in sorted([*folder.glob("*"), *folder.glob("styles/*")]):
-                if path.is_file() and not is_litter(path.name) and not path.name.endswith(_NOT_SOURCES):
-                    digest.update(path.name.encode(errors="replace") + path.read_bytes())
-        return digest.hexdigest()[:20]
+
+def _read(path: Path) -> str:
+    try:
+        return path.read_text("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise UsageError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
 
 
 def is_assignment(folder: Path) -> bool:

@@ -1,13 +1,13 @@
-"""What a student's process is told about a call. Nothing here reveals a right answer."""
+"""What a student's process is told about a call. Nothing here reveals the call's right result."""
 
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-GRADIENT_OF = "gradient of "  # with an argument's or a parameter's name, the name of an extra output
-OVERWRITTEN = "overwritten"  # an extra output: the names of the arguments and parameters that the call changed
-BACKWARD = "backward"  # stands for all gradients when computing them raised an error
+from autograder.cases import codec
+
+EARLIER_RESULTS = "earlier results"  # an extra output: what each of an instance's earlier calls returned
 
 
 @dataclass(frozen=True)
@@ -15,12 +15,32 @@ class Target:
     """A function or method of the submission, and how to call it."""
 
     file: str
-    name: str  # "function" or "Class.method"
-    outputs: tuple[str, ...]
+    owner: str | None  # a method's class
+    name: str
+    outputs: tuple[str, ...] = ()  # a name for each result
+    state: tuple[str, ...] = ()  # attributes of the object that the call updates, which are outputs too
     tensors: bool = True  # arrays are passed as torch tensors, not as NumPy arrays
     differentiable: bool = True
     zero_state: tuple[str, ...] = ()  # recurrent layers whose initial state is dropped
-    peers: tuple[str, ...] = ()  # the names of the other graded functions, to see which of them this one calls
+
+    @property
+    def full_name(self) -> str:
+        return f"{self.owner}.{self.name}" if self.owner else self.name
+
+
+@dataclass(frozen=True)
+class Rng:
+    """An argument that arrives as a NumPy Generator with this seed."""
+
+    seed: int
+
+
+@dataclass(frozen=True)
+class Call:
+    """A call of a method that comes before the graded one, on the same object."""
+
+    method: str
+    arguments: dict[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -32,9 +52,44 @@ class Instance:
     constructor: tuple[Any, ...] = ()  # for a method, the arguments of its class
     weights: dict[str, np.ndarray] = field(default_factory=dict)  # and its parameters, by name
     withheld: dict[str, Any] = field(default_factory=dict)  # for judging the result; never sent to the student
+    earlier: list[Call] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Code:
+    """One of an author's functions, with all that it needs."""
+
+    name: str
+    source: str
+
+    def load(self) -> Any:
+        names: dict[str, Any] = {}
+        exec(compile(self.source, f"<{self.name}>", "exec"), names)
+        return names[self.name]
+
+
+@dataclass(frozen=True)
+class StandIn:
+    """What takes the place of a broken function while its caller is graded."""
+
+    target: Target
+    code: Code | None = None  # without any, the request's recordings answer
+
+
+@dataclass(frozen=True)
+class Recording:
+    """What a right callee returned when the reference called it."""
+
+    callee: str
+    arguments: list[Any]
+    result: Any
 
 
 @dataclass(frozen=True)
 class Request:
     instance: Instance
-    upstream: dict[str, np.ndarray]  # for each output: gradients are those of sum(output * upstream)
+    upstream: dict[str, Any] = field(default_factory=dict)  # gradients are those of sum(output * upstream)
+    recordings: list[Recording] = field(default_factory=list)
+
+
+CLASSES = codec.by_name(Request, Instance, Call, Rng, Recording)

@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from autograder.cases.display import describe, show
+from autograder.cases.display import describe, listed, show
+from autograder.cases.nesting import leaves
+
+NEAR = 0.03  # of the largest entry
+FALSE_ALARM = 1e-9  # the chance that one case fails a right sampler
 
 
 def as_numbers(value: Any) -> np.ndarray | None:
@@ -20,11 +25,16 @@ def as_numbers(value: Any) -> np.ndarray | None:
 
 
 def is_finite(value: Any) -> bool:
-    """Whether there is no NaN or infinity in an array, or in a dict of them."""
-    if isinstance(value, dict):
-        return all(map(is_finite, value.values()))
-    numbers = as_numbers(value)
-    return numbers is None or bool(np.isfinite(numbers).all())
+    """Whether there is no NaN or infinity anywhere in it."""
+    return bool(np.isfinite(numbers_in(value)).all())
+
+
+def numbers_in(value: Any) -> np.ndarray:
+    """All its numbers in one vector, however they are nested."""
+    if isinstance(value, np.ndarray) and value.dtype.kind in "biuf":
+        return value.ravel()
+    arrays = [as_numbers(leaf) for _, leaf in leaves(value)]
+    return np.concatenate([np.zeros(0), *(array.ravel() for array in arrays if array is not None)])
 
 
 def shaped(value: Any, shape: tuple[int, ...]) -> np.ndarray | None:
@@ -46,12 +56,20 @@ class Expectation:
         """What was expected beside what came, for an output that was not accepted."""
         raise NotImplementedError
 
-    def strain(self, actual: Any) -> float | None:
+    def relative_error(self, actual: Any) -> float | None:
         """The error as a multiple of what is allowed, where that can be said."""
         return None
 
+    def is_near(self, actual: Any) -> bool:
+        """Whether it is as near as a solver gets that stops too early."""
+        return self.accepts(actual)
+
+    def gist(self, actual: Any) -> Any:
+        """As much of a known mistake's output as `resembles` needs."""
+        return actual
+
     def resembles(self, actual: Any, other: Any) -> bool:
-        """Whether two outputs are the same but for rounding: a student's, and a known mistake's."""
+        """Whether a student's output is, but for rounding, the one of which `other` is the gist."""
         numbers = as_numbers(other)
         if numbers is None:
             return Equal(other).accepts(actual)
@@ -70,6 +88,7 @@ class Close(Expectation):
     def __post_init__(self) -> None:
         self.value = np.asarray(self.value, np.float64)
         self.shape = self.value.shape
+        self._wanted = self.compared(self.value)
 
     def compared(self, array: np.ndarray) -> np.ndarray:
         if self.normalised and array.size:
@@ -82,14 +101,17 @@ class Close(Expectation):
         array = shaped(actual, self.value.shape)
         if array is None:
             return np.inf
-        error = float(np.abs(self.compared(array) - self.compared(self.value)).max(initial=0))
+        error = float(np.abs(self.compared(array) - self._wanted).max(initial=0))
         return np.inf if error != error else error
 
     def accepts(self, actual: Any) -> bool:
         return self.error(actual) <= self.tolerance
 
-    def strain(self, actual: Any) -> float | None:
-        return self.error(actual) / self.tolerance
+    def relative_error(self, actual: Any) -> float | None:
+        return _ratio(self.error(actual), self.tolerance)
+
+    def is_near(self, actual: Any) -> bool:
+        return self.error(actual) <= self.tolerance + NEAR * np.abs(self.value).max(initial=0)
 
     def resembles(self, actual: Any, other: Any) -> bool:
         numbers = shaped(other, self.value.shape)
@@ -104,7 +126,7 @@ class Close(Expectation):
             return _beside(f"shape {list(self.value.shape)}: ", self.value, actual, f"{describe(actual)}: ")
         expected, yours = self.compared(self.value), self.compared(array)
         worst = np.unravel_index(np.argmax(np.nan_to_num(np.abs(yours - expected), nan=np.inf)), expected.shape)
-        view = "(both are shown after a log-softmax, since a constant may be added)\n" * self.normalised
+        view = "(both are shown after a log-softmax, since a constant may be added)\n" if self.normalised else ""
         place = f"at {[int(index) for index in worst]}: " if expected.size > 1 else ""
         return (
             f"{_beside('', expected, yours)}\n{view}"
@@ -149,9 +171,12 @@ class Each(Expectation):
     def accepts(self, actual: Any) -> bool:
         return self._has_keys(actual) and all(entry.accepts(actual[key]) for key, entry in self.entries.items())
 
-    def strain(self, actual: Any) -> float | None:
-        strains = [entry.strain(actual[key]) for key, entry in self.entries.items() if self._has_keys(actual)]
-        return max((strain for strain in strains if strain is not None), default=None)
+    def relative_error(self, actual: Any) -> float | None:
+        errors = [entry.relative_error(actual[key]) for key, entry in self.entries.items() if self._has_keys(actual)]
+        return max((error for error in errors if error is not None), default=None)
+
+    def is_near(self, actual: Any) -> bool:
+        return self._has_keys(actual) and all(entry.is_near(actual[key]) for key, entry in self.entries.items())
 
     def resembles(self, actual: Any, other: Any) -> bool:
         if not (isinstance(actual, dict) and isinstance(other, dict) and actual.keys() == other.keys()):
@@ -159,12 +184,42 @@ class Each(Expectation):
         return all(self.entries.get(key, Expectation()).resembles(actual[key], other[key]) for key in other)
 
     def contrast(self, actual: Any) -> str:
+        if not isinstance(actual, dict):
+            return _beside("a dict with the keys ", list(self.entries), actual, f"{describe(actual)}: ")
         if not self._has_keys(actual):
-            yours = list(actual) if isinstance(actual, dict) else actual
-            label = "the keys " if isinstance(actual, dict) else f"{describe(actual)}: "
-            return _beside("a dict with the keys ", list(self.entries), yours, label)
+            return _beside("a dict with the keys ", list(self.entries), list(actual), "the keys ")
         key = next(key for key, entry in self.entries.items() if not entry.accepts(actual[key]))
         return f"under the key {key!r}:\n{self.entries[key].contrast(actual[key])}"
+
+
+@dataclass
+class Items(Expectation):
+    """A sequence of unlike things, with an expectation for each."""
+
+    items: list[Expectation]
+
+    def __post_init__(self) -> None:
+        self._by_index = Each(dict(enumerate(self.items)))
+
+    @staticmethod
+    def _indexed(actual: Any) -> Any:
+        is_sequence = isinstance(actual, (list, tuple)) or (isinstance(actual, np.ndarray) and actual.ndim)
+        return dict(enumerate(actual)) if is_sequence else None
+
+    def accepts(self, actual: Any) -> bool:
+        return self._by_index.accepts(self._indexed(actual))
+
+    def relative_error(self, actual: Any) -> float | None:
+        return self._by_index.relative_error(self._indexed(actual))
+
+    def resembles(self, actual: Any, other: Any) -> bool:
+        return self._by_index.resembles(self._indexed(actual), self._indexed(other))
+
+    def contrast(self, actual: Any) -> str:
+        if len(self._indexed(actual) or ()) != len(self.items):
+            return f"expected  a list of {len(self.items)} items\n" + show(actual, f"yours     {describe(actual)}: ")
+        index = next(index for index, item in enumerate(self.items) if not item.accepts(actual[index]))
+        return f"at index {index}:\n{self.items[index].contrast(actual[index])}"
 
 
 @dataclass
@@ -181,28 +236,42 @@ class Walks(Expectation):
     def __post_init__(self) -> None:
         self.shape = self.example.shape if isinstance(self.example, np.ndarray) else None
 
-    def accepts(self, actual: Any) -> bool:
+    def _sequences(self, actual: Any) -> list[Any]:
+        """None at all, if the output has the wrong form."""
         if self.shape is not None:
             array = shaped(actual, self.shape)
-            sequences = [] if array is None else array.reshape(len(array), -1).T.tolist()
-        else:
-            actual = actual.tolist() if isinstance(actual, np.ndarray) else actual
-            sequences = [actual] if isinstance(actual, (list, tuple)) and len(actual) == len(self.example) else []
-        return bool(sequences) and all(map(self._follows, self.columns, sequences))
+            return [] if array is None else array.reshape(len(array), -1).T.tolist()
+        actual = actual.tolist() if isinstance(actual, np.ndarray) else actual
+        return [actual] if isinstance(actual, (list, tuple)) and len(actual) == len(self.example) else []
 
-    @staticmethod
-    def _follows(moves: list[dict[Any, int]], sequence: list[Any]) -> bool:
-        state = 0
-        for item in sequence:
-            if not isinstance(item, (int, float, str)) or item not in moves[state]:
-                return False
-            state = moves[state][item]
-        return True
+    def _first_wrong_step(self, sequences: list[Any]) -> tuple[int, int, list[Any]] | None:
+        """Its column, its index and the moves that were open."""
+        for column, (moves, sequence) in enumerate(zip(self.columns, sequences)):
+            state = 0
+            for index, item in enumerate(sequence):
+                if not isinstance(item, (int, float, str)) or item not in moves[state]:
+                    return column, index, list(moves[state])
+                state = moves[state][item]
+        return None
+
+    def accepts(self, actual: Any) -> bool:
+        sequences = self._sequences(actual)
+        return bool(sequences) and self._first_wrong_step(sequences) is None
 
     def contrast(self, actual: Any) -> str:
-        wrong_shape = self.shape is not None and shaped(actual, self.shape) is None
-        labels = (f"shape {list(self.shape or ())}: ", f"{describe(actual)}: ") if wrong_shape else ("", "")
-        return _beside(labels[0], self.example, actual, labels[1]) + "\n(any answer that ties with this one is right)"
+        sequences, ties = self._sequences(actual), "(any answer that ties with this one is right)"
+        if not sequences:
+            wanted = "" if self.shape is None else f"shape {list(self.shape)}: "
+            return f"{_beside(wanted, self.example, actual, f'{describe(actual)}: ')}\n{ties}"
+        lines = [_beside("", self.example, actual), ties]
+        if wrong := self._first_wrong_step(sequences):
+            column, index, moves = wrong
+            place = [index, column] if len(self.shape or ()) > 1 else [index]
+            choice = "be" if len(moves) == 1 else "be one of"
+            lines.append(
+                f"the first wrong step is at {place}: after the steps before it, it must {choice} {listed(moves)}"
+            )
+        return "\n".join(lines)
 
 
 @dataclass
@@ -220,7 +289,7 @@ class Fits(Expectation):
         self.shape = self.y.shape if self.X is None else self.X.shape[1:]
         self.complaint = f"gives too high a value of the {self.quantity}"
 
-    def _cost(self, actual: Any) -> float:
+    def cost(self, actual: Any) -> float:
         b = shaped(actual, self.shape or ())
         if b is None:
             return np.nan
@@ -228,16 +297,18 @@ class Fits(Expectation):
         return float(residuals @ residuals + self.penalty * np.abs(b).sum() + self.constant)
 
     def accepts(self, actual: Any) -> bool:
-        return self._cost(actual) <= self.at_most
+        return self.cost(actual) <= self.at_most
 
-    def strain(self, actual: Any) -> float | None:
-        return self._cost(actual) / self.at_most
+    def relative_error(self, actual: Any) -> float | None:
+        return _ratio(self.cost(actual), self.at_most)
+
+    def is_near(self, actual: Any) -> bool:
+        return self.cost(actual) <= (1 + NEAR) * self.at_most
 
     def contrast(self, actual: Any) -> str:
         return (
             f"expected  shape {list(self.shape or ())}, with {self.quantity} at most {self.at_most:.6g}\n"
-            f"yours     {describe(actual)}, with {self.quantity} {self._cost(actual):.6g}\n"
-            + show(actual, "          ")
+            f"yours     {describe(actual)}, with {self.quantity} {self.cost(actual):.6g}\n" + show(actual, "          ")
         )
 
 
@@ -267,8 +338,11 @@ class Optimal(Expectation):
     def accepts(self, actual: Any) -> bool:
         return self._violation(actual) <= self.tolerance
 
-    def strain(self, actual: Any) -> float | None:
-        return self._violation(actual) / self.tolerance
+    def relative_error(self, actual: Any) -> float | None:
+        return _ratio(self._violation(actual), self.tolerance)
+
+    def is_near(self, actual: Any) -> bool:
+        return Close(self.example, 2 * NEAR * np.abs(self.example).max()).is_near(actual)
 
     def contrast(self, actual: Any) -> str:
         return (
@@ -277,7 +351,85 @@ class Optimal(Expectation):
         )
 
 
-KINDS = (Close, Equal, Each, Walks, Fits, Optimal)
+@dataclass
+class Distribution(Expectation):
+    """`count` draws, one in each row, from the `outcomes` with these `probabilities`. They may form a Markov chain.
+
+    With `cuts`, each number is first replaced by the index of its interval, so real draws can be judged too.
+    `autocorrelation` bounds (1 + r) / (1 - r), where r is the factor by which one step shrinks any deviation from
+    the target (the norm of its centred operator). For independent draws it is 1.
+    """
+
+    outcomes: np.ndarray
+    probabilities: np.ndarray
+    count: int
+    autocorrelation: float = 1.0
+    cuts: np.ndarray | None = None
+
+    complaint = "does not have the right distribution"
+
+    def __post_init__(self) -> None:
+        self.outcomes = np.asarray(self.outcomes, np.float64)
+        self.probabilities = np.asarray(self.probabilities, np.float64) / np.sum(self.probabilities)
+        self.cuts = None if self.cuts is None else np.asarray(self.cuts, np.float64)
+        self.shape = (self.count, *self.outcomes.shape[1:])
+
+    @property
+    def tolerance(self) -> float:
+        """The distance in total variation that a right sampler exceeds with a chance below FALSE_ALARM.
+
+        By Hoeffding's inequality for a stationary chain, a set of outcomes is too frequent by t with a chance below
+        exp(-2 n t^2 / autocorrelation). There are 2^K sets, and any other start multiplies the chance by at most
+        one over the least probability.
+        """
+        surprise = len(self.outcomes) * math.log(2) - math.log(FALSE_ALARM)
+        if self.autocorrelation > 1:
+            surprise -= math.log(self.probabilities[self.probabilities > 0].min())
+        return math.sqrt(self.autocorrelation * surprise / (2 * self.count))
+
+    def gist(self, actual: Any) -> np.ndarray | None:
+        """The frequency of each outcome."""
+        draws = shaped(actual, self.shape or ())
+        if draws is None or not is_finite(draws):
+            return None
+        rows = (draws if self.cuts is None else np.digitize(draws, self.cuts)).reshape(self.count, -1)
+        frequencies = np.array([(rows == outcome.ravel()).all(1).mean() for outcome in self.outcomes])
+        return frequencies if math.isclose(frequencies.sum(), 1) else None
+
+    def _distance(self, actual: Any, probabilities: np.ndarray) -> float:
+        frequencies = self.gist(actual)
+        return np.inf if frequencies is None else float(np.abs(frequencies - probabilities).sum() / 2)
+
+    def accepts(self, actual: Any) -> bool:
+        return self._distance(actual, self.probabilities) <= self.tolerance
+
+    def relative_error(self, actual: Any) -> float | None:
+        return self._distance(actual, self.probabilities) / self.tolerance
+
+    def resembles(self, actual: Any, other: Any) -> bool:
+        return self._distance(actual, other) <= self.tolerance / 2  # stricter, since to miss a hint does no harm
+
+    def contrast(self, actual: Any) -> str:
+        frequencies = self.gist(actual)
+        if frequencies is None:
+            wanted = show(self.outcomes, f"expected  shape {list(self.shape or ())}, each row one of ")
+            return f"{wanted}\n" + show(actual, f"yours     {describe(actual)}: ")
+        worst = np.argsort(-np.abs(frequencies - self.probabilities))[:8]
+        rows = [
+            f"{self.probabilities[k]:11.3f}  {frequencies[k]:5.3f}  {show(self.outcomes[k])}" for k in sorted(worst)
+        ]
+        distance = self._distance(actual, self.probabilities)
+        verdict = f"the distance in total variation is {distance:.2g}, and chance explains at most {self.tolerance:.2g}"
+        return "\n".join(["probability  yours  outcome", *rows, verdict])
+
+
+KINDS = (Close, Equal, Each, Items, Walks, Fits, Optimal, Distribution)
+
+
+def _ratio(error: float, allowed: float) -> float:
+    if allowed:
+        return error / allowed
+    return np.inf if error else 0.0
 
 
 def _beside(label: str, expected: Any, actual: Any, actual_label: str = "") -> str:

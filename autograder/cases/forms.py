@@ -1,12 +1,17 @@
 """The forms of typed answers: how each is read, compared and written."""
 
+import contextlib
 import math
 import re
-from dataclasses import dataclass
+import string
+from dataclasses import dataclass, field
 from typing import Any
 
-_NUMBER = re.compile(r"([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)(?:/(\d+\.?\d*))?(%?)", re.ASCII)
-_SPELLINGS = {"1": "first", "1st": "first", "2": "second", "2nd": "second", "y": "yes", "n": "no"}
+from autograder.cases.arithmetic import NotArithmetic, read_numbers
+
+_SPELLINGS = {"1": "first", "1st": "first", "a": "first", "former": "first", "y": "yes", "true": "yes"}
+_SPELLINGS |= {"2": "second", "2nd": "second", "b": "second", "latter": "second", "n": "no", "false": "no"}
+_FILLERS = ("the", "one", "order", "ordering", "is", "better", "option")
 
 
 class Unreadable(ValueError):
@@ -38,25 +43,19 @@ class Numbers(Form):
 
     count: int = 1
     digits: int | None = None  # significant digits that must be right; by default, all
+    names: dict[str, float] = field(default_factory=dict)  # that an answer may use, such as {"n": 7}
 
     def wanted(self) -> str:
         numbers = "one number" if self.count == 1 else f"{self.count} numbers separated by commas"
         return numbers + (f", to {self.digits} significant digits or more" if self.digits else "")
 
     def read(self, text: str) -> list[float]:
-        text = re.sub(r"^(?:[a-z]\s*)?(?:<=|[<=~≈≤])", "", text.lower().replace("\N{MINUS SIGN}", "-"))  # "c < 0.2"
-        text = re.sub(r"\s*[x*\N{MULTIPLICATION SIGN}]\s*10\s*(?:\^|\*\*)\s*\{?([-+]?\d+)\}?", r"e\1", text)
-        text = re.sub(r"\s*/\s*", "/", re.sub(r"\s+%", "%", text)).replace(" and ", ",").rstrip(".")
-        matches = [_NUMBER.fullmatch(word) for word in re.findall(r"[^\s,;\[\](){}]+", text)]
-        numbers = [
-            float(match[1]) / (float(match[2] or 1) or math.nan) / (100 if match[3] else 1)
-            for match in matches
-            if match
-        ]
-        if len(numbers) != len(matches) or len(numbers) != self.count or not all(map(math.isfinite, numbers)):
-            comma = " Write decimals with a point, not a comma." if re.search(r"\d,\d", text) else ""
-            raise Unreadable(f"It should be {self.wanted()}.{comma}")
-        return numbers
+        with contextlib.suppress(NotArithmetic):
+            numbers = read_numbers(text, self.names)
+            if len(numbers) == self.count:
+                return numbers
+        advice = " Write decimals with a point, not a comma." if re.search(r"\d,\d", text) else ""
+        raise Unreadable(f"It should be {self.wanted()}.{advice}")
 
     def is_right(self, typed: list[float], answer: list[Any]) -> bool:
         return all(map(self._matches, typed, answer))
@@ -82,16 +81,30 @@ class Numbers(Form):
 @dataclass(frozen=True)
 class Choice(Form):
     options: tuple[str, ...]
+    synonyms: dict[str, str] = field(default_factory=dict)  # other ways to name an option
 
     def wanted(self) -> str:
         return " or ".join(self.options)
 
     def read(self, text: str) -> str:
-        typed = " ".join(word for word in re.findall(r"\w+", text.casefold()) if word not in ("the", "one", "order"))
-        for option in self.options:
-            if option.casefold() in (typed, _SPELLINGS.get(typed)):
-                return option
-        raise Unreadable(f"It should be {self.wanted()}.")
+        """A reason may follow, unless it names another option and so hedges."""
+        named = {_squeezed(name): option for name, option in (_SPELLINGS | self.synonyms).items()}
+        named = {name: option for name, option in named.items() if option in self.options}
+        named |= {_squeezed(option): option for option in self.options}
+        if _squeezed(text) in named:
+            return named[_squeezed(text)]
+        start, *reason = re.split(r"[,.;:!(]| - |\b(?:because|since|as)\b", text, maxsplit=1)
+        option = named.get(_squeezed(start))
+        rivals = [other for other in self.options if other != option]
+        hedges = reason and any(re.search(rf"\b{re.escape(rival)}\b", reason[0], re.IGNORECASE) for rival in rivals)
+        if option is None or hedges:
+            raise Unreadable(f"It should be {self.wanted()}, and nothing else.")
+        return option
+
+
+def _squeezed(text: str) -> str:
+    words = re.findall(r"\w+", text.casefold())
+    return "".join([word for word in words if word not in _FILLERS] or words)
 
 
 @dataclass(frozen=True)
@@ -101,19 +114,29 @@ class Sets(Form):
     letters: str
 
     def wanted(self) -> str:
-        return f"sets of letters, such as {{{', '.join(self.letters[:2])}}}, {{{', '.join(self.letters[-3:])}}}"
+        others = [letter for letter in string.ascii_uppercase if letter not in self.letters]  # no example is an answer
+        first, second, third = ["P", "Q", "R"] if len(others) < 3 else others[-3:]
+        return f"sets of letters, written like {{{first}, {second}}}, {{{second}, {third}}}"
 
     def read(self, text: str) -> frozenset[frozenset[str]]:
-        text = re.sub(r"\bAND\b|&", ";", text.upper()).replace("-", "")
+        text = re.sub(r"\\(?=[{}])|-|\b(?:FROZENSET|SET)(?=\()", "", text.upper())
+        text = re.sub(r"\bAND\b|&", ";", text)
         if set(re.findall(r"\w", text)) - set(self.letters) or not re.search(r"\w", text):
             raise Unreadable(f"It should be {self.wanted()}, with the letters {', '.join(self.letters)} only.")
-        # Brackets and semicolons part sets. So does anything between two runs of letters, as in "ABC, DEF".
-        groups: list[str] = []
-        for piece in re.split(r"[{}()\[\];\n]", text):
-            for chunk in piece.split(",") if re.search(r"\w +\w", piece) and "," in piece else [piece]:
-                words = re.findall(r"\w+", chunk)
-                groups += words if any(len(word) > 1 for word in words) else ["".join(words)]
-        return frozenset(frozenset(group) for group in groups if group)
+        groups = [group for piece in re.split(r"[{}()\[\];\n]", text) for group in self._groups(piece) if group]
+        if any(len(set(group)) < len(group) for group in groups):
+            raise Unreadable(f"It is unclear where one set ends, since a letter comes twice. Give {self.wanted()}.")
+        return frozenset(map(frozenset, groups))
+
+    @staticmethod
+    def _groups(piece: str) -> list[str]:
+        """Without brackets, anything between two runs of letters parts sets, as in "PQR, RST" and "P Q R, R S T"."""
+        is_spaced = "," in piece and re.search(r"\w +\w", piece)
+        groups = []
+        for chunk in piece.split(",") if is_spaced else [piece]:
+            words = re.findall(r"\w+", chunk)
+            groups += words if any(len(word) > 1 for word in words) else ["".join(words)]
+        return groups
 
     def write(self, answer: frozenset[frozenset[str]]) -> str:
         return ", ".join(sorted("{" + ", ".join(sorted(group)) + "}" for group in answer))

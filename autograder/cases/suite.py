@@ -1,23 +1,18 @@
-"""Everything that grading needs for one assignment, and the file that stores it."""
+"""Everything that grading needs for one assignment."""
 
 from __future__ import annotations
 
-import gzip
-import zipfile
-import zlib
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
-from autograder.cases import codec, expectations, forms
-from autograder.cases.calls import Instance, Request, Target
-from autograder.engine.errors import GraderFault
+from autograder.cases import calls, codec, costs, expectations, forms
+from autograder.cases.calls import Code, Instance, StandIn, Target
+from autograder.cases.facets import ALL_GRADIENTS, Aspect, Expected, Facet
 
-FORMAT_VERSION = 1
-CASES_FILE = "cases.gz"
 ANSWERS_FILE = "answers.txt"
-_MAGIC = b"pgmgrade cases, format "
+VISIBILITIES = ("visible", "after_due_date", "after_published", "hidden")  # the most hidden last
+EXPECTED_CLASSES = codec.by_name(Expected, *expectations.KINDS)
 
 
 @dataclass(frozen=True)
@@ -26,18 +21,19 @@ class Check:
 
     title: str
     points: float
-    families: tuple[str, ...] = ()  # by default, all of them
-    on: tuple[str, ...] = ()  # facets, by default the outputs; a trailing * matches any ending
-    needs: str | None = None  # the title of a check that must pass too, so that a stub earns nothing here
+    families: tuple[str, ...]
+    on: tuple[Facet, ...]
+    needs: str | None = None  # the title of a check that must earn something, so that a stub earns nothing here
     share: float = 1.0  # of the visible cases, and of the hidden ones, that must pass
     visibility: str = "visible"
+    steps: tuple[Check, ...] = ()  # lesser achievements, each with a fraction of this check as its points
 
-    def covers(self, facet: str) -> bool:
-        return any(facet.startswith(name[:-1]) if name.endswith("*") else facet == name for name in self.on)
+    def covers(self, facet: Facet) -> bool:
+        return facet in self.on or (facet.aspect is Aspect.GRADIENT and ALL_GRADIENTS in self.on)
 
 
 @dataclass(frozen=True)
-class Kind:
+class Family:
     """What the cases of one family have in common."""
 
     name: str
@@ -45,9 +41,16 @@ class Kind:
     one_model: bool = False  # calls share a model wherever its constructor's arguments allow
     extreme: bool = False  # numbers that overflow exp
     ties: bool = False  # several answers may be right, so one mistake may give different outputs
+    edge: bool = False  # unusual inputs, on which alone to fail is a small matter
+    tiny: bool = False  # whole numbers
+    hidden: int = 0  # cases, so that a kit can foresee how long they will take
+
+    @property
+    def is_large(self) -> bool:
+        return self.patience >= 2
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Case:
     number: int  # visible cases come first, the simplest first of all
     family: str
@@ -56,50 +59,135 @@ class Case:
     encoded_request: bytes  # passed on to the student's process as it is
     encoded_expected: bytes
     withheld: dict[str, Any] = field(default_factory=dict)
+    special: tuple[str, ...] = ()  # the ids of the special cases that it is one of
 
     @cached_property
     def instance(self) -> Instance:
-        return replace(codec.decode(self.encoded_request, (Request, Instance)).instance, withheld=self.withheld)
+        return replace(codec.decode(self.encoded_request, calls.CLASSES).instance, withheld=self.withheld)
 
     @cached_property
-    def expected(self) -> dict[str, expectations.Expectation]:
-        """By facet: an output's name, perhaps with a view of it in brackets, as in "beliefs (root)"."""
-        return codec.decode(self.encoded_expected, expectations.KINDS)
+    def expected(self) -> Expected:
+        return codec.decode(self.encoded_expected, EXPECTED_CLASSES)
 
-
-def output_of(facet: str) -> str:
-    return facet.partition(" (")[0]
+    @cached_property
+    def facets(self) -> dict[Facet, expectations.Expectation]:
+        return self.expected.by_facet()
 
 
 @dataclass(frozen=True)
 class Signature:
-    """What one known mistake makes a function return."""
+    """What a known mistake, or two together, makes a function return."""
 
-    mistake: str
-    hint: str
-    origin: str  # the label of the function that holds the mistake, which may be one that this function calls
-    encoded_outputs: bytes
+    mistakes: tuple[str, ...]
+    encoded_visible: bytes
+    encoded_hidden: bytes | None = None
 
     @cached_property
-    def outputs(self) -> dict[str, dict[int, tuple[bool, Any]]]:
-        """By output and visible case: whether it is wrong, and its value."""
-        return codec.decode(self.encoded_outputs)
+    def outputs(self) -> dict[int, dict[str, tuple[bool, Any]]]:
+        """By case and output: whether it is wrong, and its value where that is telling."""
+        hidden = codec.decode(self.encoded_hidden) if self.encoded_hidden else {}
+        return codec.decode(self.encoded_visible) | hidden
 
 
 @dataclass(frozen=True)
-class Part:
+class KnownMistake:
+    hint: str
+    cost: float  # as a share of the function's points
+
+
+def size_hint(size: str, advice: str) -> tuple[str, KnownMistake]:
+    """The special case of being right where one size is 1, which earns nothing."""
+    return f"right-only-when-{size}-is-1", KnownMistake(f"This is right when {size} is 1. {advice}", costs.EVERYTHING)
+
+
+@dataclass(frozen=True)
+class Property:
+    """Something that must hold of a call's outputs. One that no check names serves as a hint."""
+
+    code: Code
+    message: str
+    public: bool = False  # whether kits hold it
+
+    @cached_property
+    def holds(self) -> Any:
+        return self.code.load()
+
+
+@dataclass(frozen=True)
+class Leaderboard:
+    title: str
+    code: Code  # gives a number for each hidden case of the family, and their mean is shown
+    family: str
+    lowest_first: bool = True
+
+
+@dataclass(frozen=True)
+class Function:
     """One graded function."""
 
     label: str
     target: Target
-    kinds: list[Kind]
+    families: list[Family]
     checks: list[Check]
     cases: list[Case]
-    signatures: list[Signature]
-    size_hints: dict[str, str] = field(default_factory=dict)  # by size, what to say if only size 1 is right
+    signatures: list[Signature] = field(default_factory=list)
+    special_cases: dict[str, KnownMistake] = field(default_factory=dict)  # for being right on those alone, by id
+    properties: dict[str, Property] = field(default_factory=dict)
+    probes: tuple[int, ...] = ()  # small visible cases on which every signature has outputs
+    familiar: dict[int, Any] = field(default_factory=dict)  # by probe, the numbers that right solutions compute
+    stand_ins: tuple[StandIn, ...] = ()  # those that are in place on these cases
+    with_stand_ins: list[Function] = field(default_factory=list)  # itself again, for each set of broken callees
+    patience: float = 1.0  # multiplies the time limit of all its calls
+    leaderboard: Leaderboard | None = None
+
+    @property
+    def points(self) -> float:
+        return sum(check.points for check in self.checks)
+
+    @property
+    def outputs(self) -> list[str]:
+        return [*self.target.outputs, *self.target.state]
+
+    @cached_property
+    def checked_properties(self) -> list[str]:
+        named = {facet.subject for check in self.checks for facet in check.on if facet.aspect is Aspect.PROPERTY}
+        return [name for name in self.properties if name in named]
 
     def name_of(self, check: Check) -> str:
         return f"{self.label}: {check.title}"
+
+    def case(self, number: int) -> Case:
+        return self._cases_by_number[number]
+
+    def family_of(self, case: Case) -> Family:
+        return self._families_by_name[case.family]
+
+    def is_ordinary(self, case: Case) -> bool:
+        """Whether nothing sets it apart, so that to be wrong here is to be wrong in general."""
+        family = self.family_of(case)
+        is_unusual = family.extreme or family.edge or family.ties or family.one_model or family.is_large
+        return not is_unusual and 1 not in case.size.values()
+
+    @cached_property
+    def _cases_by_number(self) -> dict[int, Case]:
+        return {case.number: case for case in self.cases}
+
+    @cached_property
+    def _families_by_name(self) -> dict[str, Family]:
+        return {family.name: family for family in self.families}
+
+    def visible_only(self) -> Function:
+        return replace(
+            self,
+            cases=[case for case in self.cases if case.visible],
+            signatures=[replace(signature, encoded_hidden=None) for signature in self.signatures],
+            with_stand_ins=[variant.visible_only() for variant in self.with_stand_ins],
+        )
+
+    def public(self) -> Function:
+        properties = {name: each for name, each in self.properties.items() if each.public}
+        variants = [variant.public() for variant in self.with_stand_ins]
+        return replace(self.visible_only(), properties=properties, with_stand_ins=variants, leaderboard=None)
 
 
 @dataclass(frozen=True)
@@ -113,6 +201,7 @@ class Question:
     answer: Any = None  # absent from a kit
     details: str = ""  # for the comment above it
     visibility: str = "after_published"  # or resubmitting would reveal the answer
+    needs: tuple[str, ...] = ()  # questions' keys and functions' names: the working without which it is a guess
 
     @property
     def name(self) -> str:
@@ -134,38 +223,31 @@ class Suite:
     name: str
     templates: dict[str, bytes]  # the files to submit, as students get them
     libraries: tuple[str, ...]  # modules that a correct solution may import
-    parts: list[Part]
+    functions: list[Function]  # each after those that it calls
     questions: list[Question]
     limits: Limits = Limits()
     attempts_per_day: int | None = None
     data_seed: int = 0
     foreign_files: dict[str, str] = field(default_factory=dict)  # other assignments' files, to name a mix-up
+    mistakes: dict[str, KnownMistake] = field(default_factory=dict)
+    costs: dict[str, float] = field(default_factory=dict)  # by id, of every mistake and finding
+    by_checks_alone: bool = False  # a mark is the sum of its checks, whatever the causes
+    has_leaderboard: bool = False
+    copy_of: str | None = None  # the assignment that it was adapted from
 
     def check_names(self) -> dict[str, Check | Question]:
-        checks: dict[str, Check | Question] = {part.name_of(c): c for part in self.parts for c in part.checks}
+        checks: dict[str, Check | Question] = {}
+        for function in self.functions:
+            checks |= {function.name_of(check): check for check in function.checks}
         return checks | {question.name: question for question in self.questions}
 
     def public(self) -> Suite:
-        """What a student may hold: no hidden case and no answer."""
-        parts = [replace(part, cases=[case for case in part.cases if case.visible]) for part in self.parts]
-        return replace(self, parts=parts, questions=[replace(question, answer=None) for question in self.questions])
-
-    def to_bytes(self) -> bytes:
-        # gzip's checksum is what detects a damaged file.
-        return gzip.compress(b"%s%d\n%s" % (_MAGIC, FORMAT_VERSION, codec.encode(self)), compresslevel=1, mtime=0)
+        """What a student may hold: no hidden case, no answer and no private property."""
+        questions = [replace(question, answer=None) for question in self.questions]
+        return replace(self, functions=[function.public() for function in self.functions], questions=questions)
 
 
-def read_suite(path: Path) -> Suite:
-    """The suite in a file of cases, or in a bundle, zipped or unpacked."""
-    try:
-        if path.suffix != ".gz":
-            data = ((path if path.is_dir() else zipfile.Path(path)) / CASES_FILE).read_bytes()
-        else:
-            data = path.read_bytes()
-        header, _, body = gzip.decompress(data).partition(b"\n")
-        version = int(header.removeprefix(_MAGIC))
-        if version > FORMAT_VERSION:
-            raise GraderFault(f"{path.name} has format {version}, which needs a newer pgmgrade than this one.")
-        return codec.decode(body, (Suite, Part, Target, Kind, Check, Case, Signature, Question, Limits, *forms.KINDS))
-    except (OSError, EOFError, KeyError, ValueError, zlib.error, zipfile.BadZipFile) as error:
-        raise GraderFault(f"The test cases in {path.name} are missing or damaged ({error}).") from error
+CLASSES = codec.by_name(
+    *(Suite, Function, Target, Family, Check, Facet, Aspect, Case, Signature, KnownMistake, Property, Leaderboard),
+    *(Code, StandIn, Question, Limits, calls.Rng, *forms.KINDS),
+)

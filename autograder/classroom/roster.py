@@ -1,16 +1,23 @@
-"""Find the submissions in an export or a folder, zipped or not."""
+"""Find the submissions in Gradescope's export, Canvas's download or any folder, zipped or not."""
 
 import re
 import zipfile
-from collections.abc import Callable
+import zlib
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from autograder.classroom.export import METADATA_FILE, Scores, Student, read_metadata
+from autograder.classroom.export import METADATA_FILE, Entry, Student, read_metadata
+from autograder.classroom.folder import MANIFEST, OWN_NAMES
 from autograder.engine.errors import UsageError
-from autograder.engine.uploads.reading import InArchive, is_litter
+from autograder.engine.uploads.candidates import CANVAS_PREFIX
+from autograder.engine.uploads.reading import InArchive, Origin, is_archive, is_litter
+
+_CODE = (".py", ".ipynb")
+_CANVAS_PAGE = re.compile(
+    r"(?P<name>[^\d_].*?)_(?:LATE_)?(?P<user>\d+)_(?:text|link)\.html"
+)  # handed in without a file
 
 
 @dataclass
@@ -19,14 +26,15 @@ class Location:
 
     path: Path
     root: str  # the folder within it that holds the submissions: "", or a name and a slash
-    entries: dict[str, str] = field(default_factory=dict)  # by submission, its folder or zip in the root
+    entries: dict[str, list[str]] = field(default_factory=dict)  # by submission, its folder or its files in the root
 
-    def of(self, name: str) -> Path | InArchive:
-        entry = self.entries[name]
-        if self.path.is_dir():
-            return self.path / self.root / entry
-        archive, members = self._index
-        return InArchive(archive, members[entry])
+    def of(self, name: str) -> Origin:
+        entries = self.entries[name]
+        if not self.path.is_dir():
+            archive, members = self._index
+            return InArchive(archive, {inner: member for entry in entries for inner, member in members[entry].items()})
+        paths = [self.path / self.root / entry for entry in entries]
+        return paths if paths[1:] else paths[0]
 
     @cached_property
     def _index(self) -> tuple[zipfile.ZipFile, dict[str, dict[str, zipfile.ZipInfo]]]:
@@ -43,76 +51,118 @@ class Location:
 @dataclass
 class Roster:
     location: Location
-    students: dict[str, list[Student]]  # by submission; the export may list one whose folder is missing
-    scores: dict[str, Scores]
-    ignored: list[str]
+    entries: dict[str, Entry] = field(default_factory=dict)  # by submission; the export may list one that is missing
+    is_an_export: bool = False
+    listed_twice: list[str] = field(default_factory=list)
+    ignored: list[str] = field(default_factory=list)  # files that belong to no submission
 
     @property
     def names(self) -> list[str]:
         return list(self.location.entries)
 
+    @property
+    def ungraded_files(self) -> list[str]:
+        """Those among the ignored that look like somebody's work."""
+        return [name for name in self.ignored if name.lower().endswith((*_CODE, ".rar", ".7z"))]
 
-def read_class(path: Path, skip: list[Path]) -> Roster:
-    """`skip` names folders that may lie among the submissions and are none, such as the output's."""
+
+def read_class(path: Path, out: Path | None = None) -> Roster:
+    """`out` may lie among the submissions, and is none."""
     if not path.is_dir() and not zipfile.is_zipfile(path):
         raise UsageError(f"{path} is neither a folder nor a zip.")
-    skipped = {folder.resolve() for folder in skip}
-
-    def listing(folder: Any) -> list[Any]:
-        entries = [entry for entry in folder.iterdir() if entry.name and not is_litter(entry.name)]
-        return sorted(
-            (e for e in entries if not (isinstance(e, Path) and e.resolve() in skipped)), key=lambda e: e.name
-        )
-
-    top: Any = path if path.is_dir() else zipfile.Path(path)
-    root, folder = _root(top, listing, path)
-    location, entries = Location(path, root), listing(folder)
-    roster = Roster(location, {}, {}, [])
-    folders = {entry.name for entry in entries if entry.is_dir()}
-    for entry in entries:
-        if entry.name in folders:
-            location.entries[entry.name] = entry.name
-        elif entry.name.lower().endswith(".zip"):
-            location.entries[entry.name if entry.name[:-4] in folders else entry.name[:-4]] = entry.name
-        elif entry.name != METADATA_FILE:
-            roster.ignored.append(entry.name)
-    if not location.entries:
-        raise UsageError(f"{path} holds no submissions. Each is a folder or a zip; for just one, use `pgmgrade grade`.")
-    if (folder / METADATA_FILE).is_file():
-        with (folder / METADATA_FILE).open("rb") as stream:
-            for name, students, scores in read_metadata(stream):
-                roster.students[name] = students
-                if scores:
-                    roster.scores[name] = scores
-    return roster
+    try:
+        return _Reader(path, out).roster()
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        raise UsageError(f"{path} is damaged, or has a password ({error}). Download it again.") from error
 
 
-def _root(top: Any, listing: Callable[[Any], list[Any]], path: Path) -> tuple[str, Any]:
-    """The folder that holds the submissions, which downloading and zipping may have wrapped in others."""
-    root, folder = "", top
-    while not (folder / METADATA_FILE).is_file():
-        entries = listing(folder)
-        exports = [entry for entry in entries if re.fullmatch(r"assignment_\d+_export", entry.name) and entry.is_dir()]
-        if len(exports) > 1:
-            raise UsageError(f"{path} holds {len(exports)} exports. Name one of them.")
-        inner = exports or [
-            entry for entry in entries if entry.is_dir() or entry.name.lower().endswith((".zip", ".py"))
+class _Reader:
+    def __init__(self, path: Path, out: Path | None) -> None:
+        self.path, self.out = path, out and out.resolve()
+
+    def roster(self) -> Roster:
+        root, folder = self._root(self.path if self.path.is_dir() else zipfile.Path(self.path))
+        roster, entries = Roster(Location(self.path, root)), self._listing(folder)
+        for entry in sorted(entries, key=lambda entry: not entry.is_dir()):
+            self._place(entry, roster)
+        roster.location.entries = dict(sorted(roster.location.entries.items()))
+        if not roster.names:
+            raise UsageError(
+                f"{self.path} holds no submissions. Each is a folder or a zip; for just one, use `pgmgrade grade`."
+            )
+        if (folder / METADATA_FILE).is_file():
+            roster.is_an_export = True
+            with (folder / METADATA_FILE).open("rb") as stream:
+                for name, entry in read_metadata(stream):
+                    if roster.entries.setdefault(name, entry) is not entry:
+                        roster.listed_twice.append(name)
+        return roster
+
+    def _place(self, entry: Any, roster: Roster) -> None:
+        places, name = roster.location.entries, entry.name
+        canvas = CANVAS_PREFIX.match(name) or _CANVAS_PAGE.fullmatch(name)
+        if entry.is_dir():
+            places[name] = [name]
+        elif canvas:
+            submission = f"{canvas['name']}_{canvas['user']}"
+            places.setdefault(submission, []).append(name)
+            known = roster.entries.setdefault(submission, Entry([Student(canvas["name"], canvas["user"])]))
+            known.submitted = "late" if "_late_" in canvas[0].lower() else known.submitted
+        elif is_archive(name):
+            stem = re.sub(r"(?i)\.(?:zip|tgz|tar(?:\.\w+)?)$", "", name)
+            places[name if stem in places else stem] = [name]
+        elif name != METADATA_FILE:
+            roster.ignored.append(name)
+
+    def _listing(self, folder: Any) -> list[Any]:
+        """Without what a regrade wrote, there or in a folder of its own."""
+        own = OWN_NAMES if (folder / MANIFEST).is_file() else ()
+        entries = [
+            entry for entry in folder.iterdir() if entry.name and not is_litter(entry.name) and entry.name not in own
         ]
-        if len(inner) == 1 and inner[0].is_dir():
-            root, folder = f"{root}{inner[0].name}/", inner[0]
-            if exports:
+        return sorted((entry for entry in entries if not self._is_a_regrade(entry)), key=lambda entry: entry.name)
+
+    def _is_a_regrade(self, entry: Any) -> bool:
+        if not entry.is_dir():
+            return False
+        is_only_that = (entry / MANIFEST).is_file() and all(
+            each.name in OWN_NAMES or is_litter(each.name) for each in entry.iterdir()
+        )
+        is_new = isinstance(entry, Path) and entry.resolve() == self.out and not any(entry.iterdir())
+        return is_only_that or is_new
+
+    def _root(self, top: Any) -> tuple[str, Any]:
+        """The folder that holds the submissions, which downloading and zipping may have wrapped in others."""
+        root, folder = "", top
+        while not (folder / METADATA_FILE).is_file():
+            entries = self._listing(folder)
+            exports = [
+                entry for entry in entries if re.fullmatch(r"assignment_\d+_export", entry.name) and entry.is_dir()
+            ]
+            if len(exports) > 1:
+                raise UsageError(f"{self.path} holds {len(exports)} exports. Name one of them.")
+            if not exports and any(CANVAS_PREFIX.match(entry.name) for entry in entries if not entry.is_dir()):
                 break
-        elif len(inner) == 1 and isinstance(inner[0], Path) and _is_export(inner[0]):
-            raise UsageError(f"{inner[0]} is a whole class. Give that zip itself as CLASS.")
-        elif len(inner) > 1 and not any(entry.name.endswith(".py") for entry in inner):
-            break
-        else:  # the wrappers were the folders of one single submission
-            return "", top
-    return root, folder
+            inner = exports or [
+                each for each in entries if each.is_dir() or is_archive(each.name) or each.name.endswith(_CODE)
+            ]
+            if len(inner) == 1 and inner[0].is_dir():
+                root, folder = f"{root}{inner[0].name}/", inner[0]
+                if exports:
+                    break
+            elif len(inner) == 1 and isinstance(inner[0], Path) and _is_a_class(inner[0]):
+                raise UsageError(f"{inner[0]} is a whole class. Give that zip itself as CLASS.")
+            elif len(inner) > 1 and 2 * sum(entry.name.endswith(_CODE) for entry in inner) < len(inner):
+                break
+            else:  # the wrappers were the folders of one single submission
+                return "", top
+        return root, folder
 
 
-def _is_export(path: Path) -> bool:
+def _is_a_class(path: Path) -> bool:
     if not zipfile.is_zipfile(path):
         return False
     with zipfile.ZipFile(path) as archive:
-        return any(name.endswith(METADATA_FILE) for name in archive.namelist())
+        names = archive.namelist()
+    users = {match["user"] for name in names if (match := CANVAS_PREFIX.match(name))}
+    return len(users) > 1 or any(name.endswith(METADATA_FILE) for name in names)

@@ -2,7 +2,6 @@
 
 import contextlib
 import sys
-from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -22,15 +21,15 @@ def is_bundle(assignment: str) -> bool:
 
 def suite_to_grade_with(assignment: str, seed: int | None) -> "Suite":
     if is_bundle(assignment):
-        from autograder.cases.suite import read_suite
+        from autograder.engine.storage.suites import read_suite
 
         if seed is not None:
             raise UsageError("A bundle holds its cases, so --seed would do nothing. Leave it out.")
         return read_suite(Path(assignment))
-    from autograder.building.cache import full_suite
+    from autograder.building.cache import suite_of
     from autograder.building.source import find_source
 
-    return full_suite(find_source(assignment), DEFAULT_SEED if seed is None else seed)
+    return suite_of(find_source(assignment), DEFAULT_SEED if seed is None else seed)
 
 
 def secrets(assignment: str, trust: bool, *more: Path) -> list[Path] | None:
@@ -41,7 +40,8 @@ def secrets(assignment: str, trust: bool, *more: Path) -> list[Path] | None:
         return [Path(assignment), *more]
     from autograder.building.cache_folder import cache_folder
 
-    return [cache_folder(), *[Path(assignment)] * (assignment not in built_in_names()), *more]
+    own = [] if assignment in built_in_names() else [Path(assignment)]
+    return [cache_folder(), *own, *more]
 
 
 def existing(path: Path, what: str) -> Path:
@@ -50,13 +50,7 @@ def existing(path: Path, what: str) -> Path:
     return path
 
 
-def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
-
-
 def say(message: str) -> None:
     """For progress and warnings, which should stay out of a redirected report."""
-    with contextlib.suppress(OSError):
+    with contextlib.suppress(OSError):  # nobody is listening
         print(message, file=sys.stderr)

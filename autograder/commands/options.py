@@ -1,4 +1,4 @@
-"""Command-line options that pgmgrade and the kit's train.py share. Standard library only, so --help is instant."""
+"""Options that pgmgrade and the kit's train.py share. Standard library only, so --help is instant."""
 
 import argparse
 from pathlib import Path

@@ -13,4 +13,13 @@ class NoIsolation(GraderFault):
     """This machine cannot keep student code away from the answers."""
 
 
-CANNOT_ISOLATE = "Student code cannot be isolated here"
+class BrokenLibrary(GraderFault):
+    """A library that right solutions need cannot be imported."""
+
+
+class DamagedCases(GraderFault):
+    """A file of cases is missing or cannot be read."""
+
+
+class WorkerKilled(GraderFault):
+    """Something outside the grader ended the student's process."""

@@ -5,8 +5,10 @@ from pathlib import Path
 PACKAGE = Path(__file__).resolve().parents[1]
 PROJECT = PACKAGE / "project" if (PACKAGE / "project").is_dir() else PACKAGE.parent
 REFERENCE = PROJECT / "reference"
+FAST_REFERENCE = REFERENCE / "fast"
 TEMPLATES = PROJECT / "student_template"
 ASSIGNMENTS = PACKAGE / "assignments"
+STARTER = PACKAGE / "starter"  # what `pgmgrade new` copies
 
 
 def built_in_names() -> list[str]:

@@ -1,9 +1,8 @@
 """Tables, plots and progress. Text from a corpus stays text in all of them."""
 
-import csv
-import re
+import io
 from collections.abc import Sequence
-from pathlib import Path
+from typing import Any
 
 from matplotlib.figure import Figure
 from rich.console import Console
@@ -11,39 +10,19 @@ from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
 from rich.table import Table
 from rich.text import Text
 
-from autograder.engine.errors import UsageError
+from autograder.engine.reports.tables import one_line
 
-Rows = Sequence[Sequence[object]]  # the first is the header
-
-
-def make_folder(folder: Path) -> None:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise UsageError(f"Cannot make the folder {folder}: {error.strerror}.") from None
+Rows = Sequence[Sequence[Any]]  # the first is the header
 
 
-def printable(value: object) -> str:
-    return "".join(character if character.isprintable() else ascii(character)[1:-1] for character in str(value))
-
-
-def markdown_table(rows: Rows) -> str:
-    header, *body = [[re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", printable(cell)) for cell in row] for row in rows]
-    rule = ["---"] + ["---:"] * (len(header) - 1)
-    return "".join(f"| {' | '.join(row)} |\n" for row in [header, rule, *body])
-
-
-def write_csv(path: Path, rows: Rows) -> None:
-    def inert(cell: object) -> object:
-        """A spreadsheet would run text that starts like a formula."""
-        return re.sub(r"^(?=[=+\-@])", "'", printable(cell)) if isinstance(cell, str) else cell
-
-    with path.open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file).writerows(map(inert, row) for row in rows)
+def as_png(figure: Figure) -> bytes:
+    stream = io.BytesIO()
+    figure.savefig(stream, format="png")
+    return stream.getvalue()
 
 
 def print_table(rows: Rows) -> None:
-    header, *body = [[Text(printable(cell)) for cell in row] for row in rows]
+    header, *body = [[Text(one_line(cell)) for cell in row] for row in rows]
     table = Table()
     for position, title in enumerate(header):
         table.add_column(title, justify="right" if position else "left")
@@ -53,7 +32,7 @@ def print_table(rows: Rows) -> None:
 
 
 def note(message: str) -> None:
-    Console(stderr=True).print(Text(printable(message)), soft_wrap=True)
+    Console(stderr=True).print(Text(one_line(message)), soft_wrap=True)
 
 
 def progress_bars() -> Progress:

@@ -12,8 +12,8 @@ from autograder.engine.errors import UsageError
 from autograder.engine.locations import PACKAGE, REFERENCE
 from autograder.experiments import TREE_DRIVER_FILES, tree_training
 from autograder.experiments.model_files import importable
-from autograder.experiments.tree_models import MODULES, CrfLearner, Metrics
-from autograder.experiments.tree_report import two_figures
+from autograder.experiments.trees.models import MODULES, CrfLearner, Metrics
+from autograder.experiments.trees.report import two_figures
 
 SOLUTION = REFERENCE / "tree-crf"
 

@@ -6,8 +6,8 @@ import pytest
 from autograder.engine.errors import UsageError
 from autograder.engine.locations import PROJECT
 from autograder.experiments.data_files import find_splits
-from autograder.experiments.tree_preparation import prepare
-from autograder.experiments.treebank import flattened, read_trees
+from autograder.experiments.trees.preparation import prepare
+from autograder.experiments.trees.treebank import flattened, read_trees
 
 TREE = "(S (NP (N Fed)) (VP (V raises) (N rates)))"
 RAW_TREEBANKS = PROJECT.parent / "shared" / "data" / "trees-raw"

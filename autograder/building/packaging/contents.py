@@ -4,14 +4,24 @@ import re
 from importlib import metadata
 from pathlib import Path
 
+from autograder.building.generated import template_files
+from autograder.building.packaging.leaks import solutions_in_files
+from autograder.building.packaging.notebook import NOTEBOOK, notebook_for
+from autograder.building.solutions.reference import Reference
 from autograder.building.source import Source
-from autograder.building.templates import blank_files
-from autograder.cases.suite import CASES_FILE, Suite
+from autograder.cases.display import listed
+from autograder.cases.suite import Suite
 from autograder.engine.errors import UsageError
 from autograder.engine.locations import PACKAGE, PROJECT
+from autograder.engine.storage.suites import CASES_FILE, suite_to_bytes
 
 _SHIPPED = ("__init__.py", "cases/*.py", "engine/**/*.py")
 _KIT_FILES = Path(__file__).with_name("kit_files")
+_FOR_TORCH = [
+    "# On Linux, PyPI's torch comes with 5 GB of CUDA. pip prefers the CPU build here, if it can reach the page.",
+    "--find-links https://download.pytorch.org/whl/cpu/torch/",
+    'numpy<2; sys_platform == "darwin" and platform_machine == "x86_64"  # for the last torch that Intel Macs got',
+]
 
 
 def bundle_files(suite: Suite) -> dict[str, bytes]:
@@ -19,38 +29,60 @@ def bundle_files(suite: Suite) -> dict[str, bytes]:
     return {
         **{name: (PROJECT / name).read_bytes() for name in ("setup.sh", "run_autograder")},
         "requirements.txt": _lines(requirements),
-        CASES_FILE: suite.to_bytes(),
+        CASES_FILE: suite_to_bytes(suite),
         **_engine(),
     }
 
 
 def kit_files(source: Source, suite: Suite) -> dict[str, bytes]:
     assignment = source.assignment
-    readme = (
-        (_KIT_FILES / "README.md")
-        .read_text("utf-8")
-        .format(
-            title=assignment.title,
-            files=" and ".join(f"`{file}`" for file in suite.templates),
-            example=suite.parts[0].label if suite.parts else "question",
-            extra=assignment.kit_readme,
-            libraries=", ".join(("numpy", *suite.libraries)),
-            limits=suite.limits,
-        )
-    )
-    # No versions: an Intel Mac, for one, gets no torch later than 2.2.
-    libraries = [pin.partition("==")[0] for pin in _pinned(suite.libraries)]
-    old_numpy = ['numpy<2; sys_platform == "darwin" and platform_machine == "x86_64"'] * ("torch" in libraries)
+    with source.blaming_the_author():
+        extra_files = assignment.kit_files(suite.data_seed) if assignment.kit_files else {}
     return {
         **{name: (_KIT_FILES / name).read_bytes() for name in ("check.py", "test_homework.py", "pytest.ini")},
-        "README.md": re.sub(r"\n{3,}", "\n\n", readme).encode(),
-        "requirements.txt": _lines(["numpy", *old_numpy, *libraries, "psutil", "pytest", "pytest-timeout", "rich"]),
-        **{file: text.encode() for file, text in blank_files(source.files).items()},
-        **suite.templates,
-        f"{PACKAGE.name}/{CASES_FILE}": suite.public().to_bytes(),
+        "README.md": _readme(source, suite).encode(),
+        "requirements.txt": _lines(_kit_requirements(suite)),
+        NOTEBOOK: notebook_for(assignment.title, suite),
+        **{file: text.encode() for file, text in template_files(source, suite).items()},
+        f"{PACKAGE.name}/{CASES_FILE}": suite_to_bytes(suite.public()),
         **_engine(),
-        **(assignment.kit_files(suite.data_seed) if assignment.kit_files else {}),
+        **extra_files,
     }
+
+
+def require_no_solution(source: Source, suite: Suite, files: dict[str, bytes], package: str) -> None:
+    for leak in solutions_in_files(Reference(source), suite, files, package):
+        raise UsageError(f"That would hand a solution to students: {leak}.")
+
+
+def _readme(source: Source, suite: Suite) -> str:
+    text = (_KIT_FILES / "README.md").read_text("utf-8")
+    if "torch" not in suite.libraries:
+        text = re.sub(r"(?s)<!-- torch -->.*<!-- end -->", "", text)
+    text = re.sub(r"<!-- \w+ -->\n", "", text).format(
+        title=source.assignment.title,
+        files=listed([f"`{file}`" for file in suite.templates]),
+        example=suite.functions[0].label if suite.functions else "question",
+        extra=source.assignment.kit_readme,
+        libraries=", ".join(("numpy", *suite.libraries)),
+        limits=suite.limits,
+        notebook=NOTEBOOK,
+    )
+    return re.sub(r"\n{3,}", "\n\n", text).strip() + "\n"
+
+
+def _kit_requirements(suite: Suite) -> list[str]:
+    """No versions: an Intel Mac, for one, gets no torch later than 2.2."""
+    libraries = [pin.partition("==")[0] for pin in _pinned(suite.libraries)]
+    return [
+        "numpy",
+        *libraries,
+        "psutil",
+        "pytest",
+        "pytest-timeout",
+        "rich",
+        *(_FOR_TORCH if "torch" in libraries else []),
+    ]
 
 
 def _engine() -> dict[str, bytes]:

@@ -1,194 +1,170 @@
-"""Build an assignment's cases.
+"""Build an assignment's cases, each function's from the cache if nothing that it depends on has changed.
 
 Visible cases come from a fixed seed, so a kit and a bundle share them, with the known mistakes' examples and
 outputs. Only the hidden cases depend on the secret seed.
 """
 
-from __future__ import annotations
-
 import contextlib
+import re
 import warnings
-from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
-from types import ModuleType, SimpleNamespace
+from typing import Any
 
 import numpy as np
 
-from autograder.authoring import Function
-from autograder.building import solutions
-from autograder.building.drawing import draw, simplicity, stable_seed
-from autograder.building.expecting import Oracle, precise_torch
-from autograder.building.signatures import Drawn, minimal_examples, signature
+from autograder import authoring
+from autograder.building.packaging.leaks import solutions_in_templates
+from autograder.building.solutions.mistakes import MistakeMaker
+from autograder.building.solutions.outline import needed_by, own_code
+from autograder.building.solutions.reference import Reference, namespace
+from autograder.building.solutions.templates import answers_text
 from autograder.building.source import Source
-from autograder.building.templates import answers_text, blank_files
-from autograder.cases import codec
-from autograder.cases.calls import OVERWRITTEN, Instance, Target
-from autograder.cases.suite import ANSWERS_FILE, Case, Check, Kind, Limits, Part, Suite
+from autograder.building.store import Built, Store, noting_reads
+from autograder.building.suites.functions import BuiltFunction, FunctionBuilder, Kept, Remembering
+from autograder.cases import codec, costs
+from autograder.cases.calls import Target
+from autograder.cases.suite import ANSWERS_FILE, Function, KnownMistake, Limits, Question, Suite
 from autograder.engine.errors import UsageError
 from autograder.engine.locations import REFERENCE, built_in_names
-from autograder.engine.worker.calling import Caller
-from autograder.pool import CAN_FORK, available_cores, in_parallel
+from autograder.engine.sandbox.launchers import CAN_FORK
+from autograder.pool import available_cores, in_parallel
 
 SECONDS_FOR_ALL_FUNCTIONS = 200  # twice this, on half a CPU, leaves room in ten minutes
-MOST_SECONDS_PER_FUNCTION = 40
-CASES_PER_GRADIENT = 3
+MAX_SECONDS_PER_FUNCTION = 40
+
+_CLASSES = codec.by_name(BuiltFunction)
+
+
+def build(source: Source, store: Store, seed: int | None, earlier: Suite | None = None, keep: bool = True) -> Built:
+    """Without a seed there are no hidden cases. Families that `earlier` has keep its instances.
+
+    Do not `keep` the cases of a secret seed, which nobody can ask for again.
+    """
+    source.files, source.styles  # noqa: B018  read now, since the keys cover them
+    with noting_reads(store), _quietly():
+        reference = Reference(source)
+        builder = _SuiteBuilder(reference, store, seed, earlier, keep)
+        functions = builder.functions()
+        questions = store.remember(["questions", source.files], builder.questions)
+        leaks = list(solutions_in_templates(reference, [each.function for each in functions]))
+        maker = MistakeMaker(reference)
+        list(maker.singles())
+    problems = maker.problems + [problem for each in functions for problem in each.problems]
+    return Built(builder.suite([each.function for each in functions], questions), problems, leaks)
 
 
 @contextlib.contextmanager
-def reference_of(source: Source) -> Iterator[dict[str, ModuleType]]:
-    needs_torch = any(function.tensors for function in source.assignment.functions)
-    with precise_torch(needs_torch), solutions.imported(source.files) as modules:
-        yield modules
-
-
-def namespace(modules: dict[str, ModuleType]) -> SimpleNamespace:
-    return SimpleNamespace(**{name: value for module in modules.values() for name, value in vars(module).items()})
-
-
-def build_visible(source: Source, earlier: Suite | None = None) -> Suite:
-    """A suite without hidden cases. Families that `earlier` has keep its instances."""
-    assignment = source.assignment
-    wrong = list(solutions.wrong_solutions(source))
-    templates = blank_files(source.files)
-    with reference_of(source) as modules, np.errstate(all="ignore"), warnings.catch_warnings():
+def _quietly() -> Iterator[None]:
+    with np.errstate(all="ignore"), warnings.catch_warnings():
         warnings.simplefilter("ignore")  # mistakes overflow, and fail to converge
-        parts = _for_each_function(source, lambda function: _visible_part(source, function, modules, wrong, earlier))
-        questions = assignment.questions(namespace(modules), source.settings.data_seed) if assignment.questions else []
-    if questions:
-        templates[ANSWERS_FILE] = answers_text(assignment.questions_preface, questions)
-    graded = {part.target.file for part in parts} | {ANSWERS_FILE}
-    others = [name for name in built_in_names() if name != source.name]
-    return Suite(
-        source.name,
-        {file: text.encode() for file, text in templates.items() if file in graded},
-        tuple(assignment.libraries),
-        parts,
-        questions,
-        Limits(seconds_per_function=min(MOST_SECONDS_PER_FUNCTION, SECONDS_FOR_ALL_FUNCTIONS // max(1, len(parts)))),
-        data_seed=source.settings.data_seed,
-        foreign_files={
-            p.name: name for name in others for p in (REFERENCE / name).glob("*.py") if p.name not in graded
-        },
-    )
+        yield
 
 
-def add_hidden(source: Source, suite: Suite, seed: int, earlier: Suite | None = None) -> Suite:
-    parts = {part.target.name: part for part in suite.parts}
+class _SuiteBuilder:
+    def __init__(self, reference: Reference, store: Store, seed: int | None, earlier: Suite | None, keep: bool) -> None:
+        self.reference, self.store, self.seed, self.earlier, self.keep = reference, store, seed, earlier, keep
+        self.source, self.assignment = reference.source, reference.assignment
 
-    def with_hidden(function: Function) -> Part:
-        part = parts[function.name]
-        taken = {codec.encode(case.instance) for case in part.cases}
-        drawn = _draw(function, stable_seed("hidden", seed), taken, _kept(earlier, function, visible=False))
-        oracle = Oracle(function, part.target, modules[part.target.file])
-        return replace(part, cases=part.cases + _cases(oracle, drawn, first=len(part.cases) + 1))
+    def functions(self) -> list[BuiltFunction]:
+        described = list(self.assignment.functions)
+        found = {index: self._remembered(each) for index, each in enumerate(described)}
+        missing = [index for index in found if not found[index]]
+        missing.sort(key=lambda index: -sum(check.points for check in described[index].checks))  # the longest first
+        cores = min(available_cores(), len(missing))
+        with self.reference.running():  # its libraries are imported once, and not in each process
+            if CAN_FORK and cores > 1:  # strategies cannot be pickled
+                results = list(in_parallel(lambda index: self._job(index, described[index]), missing, cores))
+            else:
+                results = [self._job(index, described[index]) for index in missing]
+        for index, built, entries, outside_files in results:
+            found[index] = built
+            self.store.pending.update(entries)
+            self.store.outside_files.update(outside_files)
+        return [each for each in found.values() if each]
 
-    with reference_of(source) as modules:
-        return replace(suite, parts=_for_each_function(source, with_hidden))
+    def _key(self, function: authoring.Function, seed: int | None) -> list[Any]:
+        """The code that the function and its mistakes can reach."""
+        target, reference = self.reference.targets[function.name], self.reference
+        units = [unit for file in reference.files for unit in reference.units[file]]
+        edits = [edit for mistake in self.assignment.mistakes for edit in mistake.edits]
+        own = [new for edit in edits if reference.target_named(edit.function) == target for _, new in edit.replacements]
+        loose = [unit for unit in units if not unit.name]
+        needed = needed_by([reference.unit_of(target)], units, re.findall(r"\w+", " ".join(own)))
+        needed += [unit for unit in loose if "__main__" not in own_code(unit)]
+        return [target, seed, [[own_code(unit), reference.marked_lines_in(unit)] for unit in needed]]
 
+    def _remembered(self, function: authoring.Function) -> BuiltFunction | None:
+        return None if self.earlier else self.store.get(self._key(function, self.seed), _CLASSES)
 
-def _for_each_function(source: Source, build: Callable[[Function], Part]) -> list[Part]:
-    functions = source.assignment.functions
-    cores = min(available_cores(), len(functions))
-    if not CAN_FORK or cores < 2:  # strategies cannot be pickled
-        return list(map(build, functions))
-    parts = dict(in_parallel(lambda index: (index, build(functions[index])), range(len(functions)), cores))
-    return [parts[index] for index in range(len(functions))]
+    def _job(self, index: int, function: authoring.Function) -> tuple[int, BuiltFunction, dict[bytes, bytes], set[str]]:
+        """It may run in another process, so it returns all that it adds to the store."""
+        target = self.reference.targets[function.name]
 
+        def remembered(keep: bool) -> Remembering:
+            return lambda key, draw: self.store.remember(["instances", target, key], draw, keep=keep)
 
-def _import_only(files: solutions.Files) -> dict[str, ModuleType]:
-    with solutions.imported(files) as modules:
-        return modules
+        with self.source.blaming_the_author():
+            builder = FunctionBuilder(self.reference, function)
+            if self.earlier:
+                built = builder.visible(self._kept(target, visible=True), remembered(True))
+            else:
+                built = self.store.remember(
+                    self._key(function, None), lambda: builder.visible({}, remembered(True)), _CLASSES
+                )
+            if self.seed is not None:
+                whole = builder.with_hidden(built, self.seed, self._kept(target, visible=False), remembered(self.keep))
+                built = replace(built, function=whole)
+                if self.keep and not self.earlier:
+                    self.store.put(self._key(function, self.seed), built)
+        return index, built, self.store.pending, self.store.outside_files
 
-
-def _label(source: Source, name: str) -> str:
-    """A class's name is left out when there is just the one."""
-    owners = {function.name.rpartition(".")[0] for function in source.assignment.functions}
-    return name.rpartition(".")[2] if len(owners) == 1 else name
-
-
-def _visible_part(
-    source: Source,
-    function: Function,
-    modules: dict[str, ModuleType],
-    wrong: list[solutions.WrongSolution],
-    earlier: Suite | None,
-) -> Part:
-    target = Target(
-        solutions.file_of(function.name, source.files),
-        function.name,
-        tuple(function.outputs),
-        function.tensors,
-        function.tensors and function.differentiable,
-        tuple(function.zero_state),
-        tuple(other.name for other in source.assignment.functions if other is not function),
-    )
-    oracle = Oracle(function, target, modules[target.file])
-    callers = [
-        (variant, Caller(_import_only(variant.files)[target.file], target, double=True))
-        for variant in wrong
-        if variant.mistake.hint and variant.function in (function.name, *function.calls)
-    ]
-    taken: set[bytes] = set()
-    kept = _kept(earlier, function, visible=True)
-    drawn = _draw(function, None, taken, kept)
-    if not kept:
-        own = [caller for variant, caller in callers if variant.function == function.name]
-        drawn += minimal_examples(oracle, own, drawn, taken)
-    cases = _cases(oracle, drawn, first=1)
-    signatures = [
-        signature(variant, caller, _label(source, variant.function), function, cases) for variant, caller in callers
-    ]
-    kinds = [Kind(f.name, f.patience, f.one_model, f.extreme, f.ties or f.tiny) for f in function.families]
-    checks = [_completed(check, function, cases) for check in function.checks]
-    return Part(_label(source, function.name), target, kinds, checks, cases, signatures, function.size_hints)
-
-
-def _kept(earlier: Suite | None, function: Function, visible: bool) -> dict[str, list[Instance]]:
-    kept: dict[str, list[Instance]] = {}
-    for part in earlier.parts if earlier else ():
-        for case in part.cases:
-            if part.target.name == function.name and case.visible == visible:
+    def _kept(self, target: Target, visible: bool) -> Kept:
+        """A function is the same one even if its file or class was renamed."""
+        functions = self.earlier.functions if self.earlier else []
+        same = [each for each in functions if each.target.full_name == target.full_name]
+        same = same or [each for each in functions if each.target.name == target.name]
+        kept: Kept = {}
+        for case in same[0].cases if len(same) == 1 else ():
+            if case.visible == visible:
                 kept.setdefault(case.family, []).append(case.instance)
-    return kept
+        return kept
 
+    def questions(self) -> list[Question]:
+        if not self.assignment.questions:
+            return []
+        with self.reference.running() as modules:
+            questions = self.assignment.questions(namespace(modules), self.source.settings.data_seed)
+        known = {each.key for each in questions} | {
+            name for each in self.reference.targets.values() for name in (each.name, each.full_name)
+        }
+        for question in questions:
+            for need in set(question.needs) - known:
+                raise UsageError(f'Question {question.key} needs "{need}", which is no question and no function.')
+        return [replace(question, needs=tuple(question.needs)) for question in questions]
 
-def _draw(function: Function, secret: int | None, taken: set[bytes], kept: dict[str, list[Instance]]) -> Drawn:
-    drawn = []
-    for family in function.families:
-        count = family.visible if secret is None else family.hidden
-        seed = stable_seed(secret, function.name, family.name)
-        instances = kept.get(family.name) or draw(family.instances, count, seed, taken)
-        drawn += [(family.name, instance) for instance in instances]
-    return drawn
-
-
-def _cases(oracle: Oracle, drawn: Drawn, first: int) -> list[Case]:
-    tiny = {family.name for family in oracle.function.families if family.tiny}
-    ordered = sorted(drawn, key=lambda entry: (entry[0] not in tiny, simplicity(entry[1])))
-    cases, seen = [], Counter[str]()
-    for number, (family, instance) in enumerate(ordered, first):
-        seen[family] += 1
-        # A backward pass doubles the cost of a call, and a wrong gradient is wrong on nearly all of a family.
-        encoded = oracle.encoded_case(instance, with_gradients=seen[family] % CASES_PER_GRADIENT == 1)
-        cases.append(Case(number, family, first == 1, instance.size, *encoded, instance.withheld))
-    return cases
-
-
-def _completed(check: Check, function: Function, cases: list[Case]) -> Check:
-    """The check with its defaults spelt out. One that names nothing real would pass everybody."""
-    names = [family.name for family in function.families]
-    check = replace(check, families=tuple(check.families or names), on=tuple(check.on or function.outputs))
-    facets = {facet for case in cases if case.family in check.families for facet in case.expected}
-    unknown = [family for family in check.families if not any(case.family == family for case in cases)]
-    unknown += [name for name in check.on if not any(map(replace(check, on=(name,)).covers, facets))]
-    unknown += [check.needs] * (check.needs not in (None, *(other.title for other in function.checks)))  # type: ignore[list-item]
-    if check.on == (OVERWRITTEN,) and not check.needs:
-        raise UsageError(
-            f'The check "{check.title}" of {function.name} would pass a stub. Give it needs="another check".'
+    def suite(self, functions: list[Function], questions: list[Question]) -> Suite:
+        templates = {
+            file: text for file, text in self.reference.templates().items() if file in self.reference.graded_files
+        }
+        if questions:
+            templates[ANSWERS_FILE] = answers_text(self.assignment.questions_preface, questions)
+        others = [name for name in built_in_names() if name not in (self.source.name, self.assignment.copy_of)]
+        mistakes = {each.id: KnownMistake(each.hint, each.cost) for each in self.assignment.mistakes if each.hint}
+        special = {id: each for function in functions for id, each in function.special_cases.items()}
+        seconds = min(MAX_SECONDS_PER_FUNCTION, SECONDS_FOR_ALL_FUNCTIONS // max(1, len(functions)))
+        return Suite(
+            self.source.name,
+            {file: text.encode() for file, text in templates.items()},
+            tuple(self.assignment.libraries),
+            functions,
+            questions,
+            Limits(seconds_per_function=seconds),
+            data_seed=self.source.settings.data_seed,
+            foreign_files={
+                p.name: name for name in others for p in (REFERENCE / name).glob("*.py") if p.name not in templates
+            },
+            mistakes=mistakes,
+            costs=costs.OF_FINDINGS | {id: each.cost for id, each in (special | mistakes).items()},
+            copy_of=self.assignment.copy_of,
         )
-    if unknown:
-        raise UsageError(
-            f'The check "{check.title}" of {function.name} names "{unknown[0]}", which has no visible case.'
-        )
-    return check

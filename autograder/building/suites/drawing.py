@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 from unittest import mock
 
+import hypothesis
 import numpy as np
 from hypothesis import HealthCheck, Phase, Verbosity, given, seed, settings
 from hypothesis.configuration import set_hypothesis_home_dir
@@ -15,8 +16,9 @@ from hypothesis.strategies import SearchStrategy
 from autograder.building.cache_folder import cache_folder
 from autograder.cases import codec
 from autograder.cases.calls import Instance
+from autograder.engine.errors import GraderFault
 
-MOST_SHRINKING_CALLS = 60
+MAX_SHRINKING_CALLS = 60
 _ROUNDS = 4
 
 
@@ -46,7 +48,8 @@ def draw(instances: SearchStrategy[Instance], count: int, seed: int, taken: set[
         if len(drawn) < count:
             _run(examples.append, instances, stable_seed(seed, attempt), count - len(drawn) + 1, [Phase.generate])
         # Every run starts with the simplest instance, whatever the seed, so that one is a last resort.
-        for instance in examples[1:] + examples[:1] * (attempt == _ROUNDS - 1):
+        last_resort = examples[:1] if attempt == _ROUNDS - 1 else []
+        for instance in examples[1:] + last_resort:
             if len(drawn) < count and (encoded := codec.encode(instance)) not in taken:
                 taken.add(encoded)
                 drawn.append(instance)
@@ -61,7 +64,7 @@ def minimal(instances: SearchStrategy[Instance], exposes: Callable[[Instance], b
     def test(instance: Instance) -> None:
         nonlocal calls
         calls += bool(found)
-        if calls > MOST_SHRINKING_CALLS:
+        if calls > MAX_SHRINKING_CALLS:
             raise _Enough
         if exposes(instance):
             found.append(instance)
@@ -90,5 +93,10 @@ def _run(test: Callable[[Instance], None], instances: Any, number: int, examples
 
     set_hypothesis_home_dir(cache_folder() / "hypothesis")  # and not the working folder
     # Hypothesis mixes in literals from whichever local modules are imported. Without those, a seed fixes the draws.
-    with mock.patch.object(providers.HypothesisProvider, "_maybe_draw_constant", lambda *_, **__: None, create=True):
+    if not hasattr(providers.HypothesisProvider, "_maybe_draw_constant"):
+        raise GraderFault(
+            f"Hypothesis {hypothesis.__version__} has no _maybe_draw_constant to switch off, so a seed might not fix "
+            "the cases. Install an earlier version, and update drawing.py."
+        )
+    with mock.patch.object(providers.HypothesisProvider, "_maybe_draw_constant", lambda *_, **__: None):
         run()

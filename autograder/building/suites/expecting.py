@@ -1,98 +1,134 @@
 """Run a trusted solution in float64, and derive what a student's outputs must be."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Mapping
 from dataclasses import replace
 from types import ModuleType
 from typing import Any
 
 import numpy as np
 
-from autograder.authoring import Function, rounding
-from autograder.authoring.assignment import Expectations
-from autograder.building.drawing import stable_seed
+from autograder import authoring
+from autograder.authoring import GRADIENT_OF, OVERWRITTEN, View, rounding
+from autograder.building.blame import error_at
+from autograder.building.suites.drawing import stable_seed
 from autograder.cases import codec
-from autograder.cases.calls import GRADIENT_OF, OVERWRITTEN, Instance, Request, Target
-from autograder.cases.expectations import Close, Each, Equal, Expectation, as_numbers
-from autograder.engine.errors import UsageError
-from autograder.engine.worker.calling import Caller
-
-
-@contextlib.contextmanager
-def precise_torch(needed: bool) -> Iterator[None]:
-    """Set torch up for tiny calls in float64, and put it back afterwards."""
-    if not needed:
-        yield
-        return
-    import torch
-
-    dtype, threads = torch.get_default_dtype(), torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
-        yield
-    finally:
-        torch.set_default_dtype(dtype)
-        torch.set_num_threads(threads)
+from autograder.cases.calls import Instance, Recording, Request, StandIn, Target
+from autograder.cases.expectations import KINDS, Close, Each, Equal, Expectation, Items, as_numbers, numbers_in
+from autograder.cases.facets import Expected
+from autograder.cases.nesting import leaves
+from autograder.engine.messages import Reply
+from autograder.engine.worker.calls.calling import Caller, Watch
+from autograder.engine.worker.calls.stand_ins import standing_in
 
 
 class Oracle:
-    def __init__(self, function: Function, target: Target, module: ModuleType) -> None:
-        self.function, self.target = function, target
-        self.caller = Caller(module, target, double=True)
+    def __init__(
+        self,
+        function: authoring.Function,
+        target: Target,
+        modules: Mapping[str, ModuleType],
+        stand_ins: tuple[StandIn, ...] = (),
+    ) -> None:
+        self.function, self.target, self.modules, self.stand_ins = function, target, modules, stand_ins
+        self.caller = Caller(modules[target.file], target, double=True)
 
-    def values(self, instance: Instance) -> Expectations:
+    def watch_for(self, recordings: list[Recording]) -> Watch:
+        if not self.stand_ins:
+            return contextlib.nullcontext
+        return lambda call: standing_in(self.modules, self.stand_ins, recordings, call, set())
+
+    def values(self, instance: Instance) -> Expected:
         """The expectations for everything but gradients."""
-        return self._expectations(instance, self._run(Request(instance, {})))
+        return self._expected(instance, self._run(Request(instance)))
 
-    def encoded_case(self, instance: Instance, with_gradients: bool) -> tuple[bytes, bytes]:
+    def case(self, instance: Instance, with_gradients: bool, recordings: list[Recording]) -> tuple[Request, Expected]:
         """What the student's process is sent, and what it must send back."""
-        expected, upstream = self.values(instance), {}
+        request = Request(replace(instance, withheld={}), {}, recordings)
+        expected = self._expected(instance, self._run(request))
         if self.target.differentiable and with_gradients:
             generator = np.random.default_rng(stable_seed(codec.encode(instance)))
-            closes = {name: close for name in self.target.outputs if isinstance(close := expected[name], Close)}
-            upstream = {name: _upstream(close, generator) for name, close in closes.items()}
-            expected = self._expectations(instance, self._run(Request(instance, upstream)))
-        return codec.encode(Request(replace(instance, withheld={}), upstream)), codec.encode(expected)
+            upstream = {name: _upstream(expected.values[name], generator) for name in self.target.outputs}
+            request = replace(request, upstream={name: each for name, each in upstream.items() if each is not None})
+            expected = self._expected(instance, self._run(request))
+        return request, expected
 
-    def _run(self, request: Request) -> dict[str, Any]:
-        outputs, problems = self.caller(request)
-        for name, problem in problems.items():
-            raise UsageError(f"In the reference's {self.target.name}, {name} is {problem}.")
-        if outputs[OVERWRITTEN]:
-            raise UsageError(f"The reference's {self.target.name} changes {', '.join(outputs[OVERWRITTEN])}.")
-        return outputs
+    def as_a_student_would(self, request: Request) -> Reply:
+        """In float32, on a new object and with other random numbers."""
+        caller = Caller(self.modules[self.target.file], self.target, model_seed=1)
+        return caller(request, seed=1, watch=self.watch_for(request.recordings))
 
-    def _expectations(self, instance: Instance, outputs: dict[str, Any]) -> Expectations:
+    def refusal(self, problem: str) -> Exception:
+        return error_at(self.function.line, f"the reference's {self.target.full_name} {problem}.")
+
+    def _run(self, request: Request) -> Reply:
+        reply = self.caller(request, watch=self.watch_for(request.recordings))
+        for name, problem in reply.problems.items():
+            raise self.refusal(f"has a result {name} that is {problem}")
+        if reply.backward_error:
+            raise self.refusal(f"cannot be differentiated ({reply.backward_error})")
+        if reply.overwritten:
+            raise self.refusal(
+                f"changes {', '.join(reply.overwritten)}. An attribute that it should update goes in state="
+            )
+        return reply
+
+    def _expected(self, instance: Instance, reply: Reply) -> Expected:
         rule = self.function.tolerance
-        results = {name: outputs[name] for name in self.target.outputs}
-        gradients = {name: value for name, value in outputs.items() if name.startswith(GRADIENT_OF)}
         if isinstance(rule, (int, float)):
             tolerance, relative = float(rule), True
         else:
-            tolerance, relative = rule(instance) if rule else _default_tolerance(instance, results), False
-        expected = {name: self._close(value, tolerance, relative) for name, value in results.items()}
-        expected[OVERWRITTEN] = Equal([])
+            tolerance, relative = rule(instance) if rule else _default_tolerance(instance, reply.values), False
+        values = {name: self._close(value, tolerance, relative) for name, value in reply.values.items()}
         # An error of d in a logarithm is a relative error of d in a marginal, and gradients are sums of marginals.
         # Terms may cancel within one gradient, so all of them share the scale of the largest.
-        scale = max((np.abs(value).max(initial=1) for value in gradients.values()), default=1)
-        expected |= {name: self._close(value, tolerance * float(scale), False) for name, value in gradients.items()}
-        return self.function.expect(instance, expected) if self.function.expect else expected
+        scale = float(np.abs(numbers_in(reply.gradients)).max(initial=1))
+        gradients = {name: self._close(value, tolerance * scale, False) for name, value in reply.gradients.items()}
+        expected = Expected(values, gradients)
+        return self._amended(instance, expected) if self.function.expect else expected
+
+    def _amended(self, instance: Instance, expected: Expected) -> Expected:
+        assert self.function.expect
+        gradients = {GRADIENT_OF + name: name for name in expected.gradients}
+        given = expected.values | {label: expected.gradients[name] for label, name in gradients.items()}
+        amended = Expected({})
+        for key, expectation in self.function.expect(instance, given).items():
+            if type(expectation) not in KINDS:
+                raise error_at(
+                    self.function.line, f"expect gives {expectation!r} for {key}, which is no built-in kind."
+                )
+            if key in expected.values:
+                amended.values[key] = expectation
+            elif key in gradients:
+                amended.gradients[gradients[key]] = expectation
+            elif isinstance(key, View) and key.output in expected.values:
+                amended.views[key.output, key.title] = expectation
+            elif key != OVERWRITTEN:
+                raise error_at(self.function.line, f"expect gives {key!r}, which is no output, gradient or View.")
+        return replace(amended, values=expected.values | amended.values)
 
     def _close(self, value: Any, tolerance: float, relative: bool) -> Expectation:
         if isinstance(value, dict):
             return Each({key: self._close(item, tolerance, relative) for key, item in value.items()})
         numbers = as_numbers(value)
         if numbers is None:
-            return Equal(value)
+            has_reals = any(isinstance(leaf, (float, np.ndarray)) for _, leaf in leaves(value))
+            return Items([self._close(item, tolerance, relative) for item in value]) if has_reals else Equal(value)
         if not np.isfinite(numbers).all():
-            raise UsageError(f"The reference's {self.target.name} gives NaN or infinity, which nothing could match.")
+            raise self.refusal("gives NaN or infinity, which nothing could match")
         is_whole = np.asarray(value).dtype.kind in "biu"
-        scale = float(np.abs(numbers).max(initial=1e-9)) if relative else 1.0
-        return Close(numbers, min(tolerance * scale, 0.25) if is_whole else tolerance * scale)
+        allowed = tolerance * float(np.abs(numbers).max(initial=1e-9)) if relative else tolerance
+        return Close(numbers, min(allowed, 0.25) if is_whole else allowed)
 
 
-def _upstream(expectation: Close, generator: np.random.Generator) -> np.ndarray:
+def _upstream(expectation: Expectation, generator: np.random.Generator) -> Any:
     """Random, since ones would be blind to errors in normalised outputs, and never near zero."""
+    if isinstance(expectation, Each):
+        return {key: _upstream(entry, generator) for key, entry in expectation.entries.items()}
+    if isinstance(expectation, Items):
+        return [_upstream(item, generator) for item in expectation.items]
+    if not isinstance(expectation, Close):
+        return None
     shape = expectation.value.shape
     weights = np.asarray(generator.uniform(0.5, 1.5, shape) * generator.choice([-1, 1], shape))
     if expectation.normalised:  # weights that sum to zero give the same gradient whatever constant is added
@@ -101,10 +137,7 @@ def _upstream(expectation: Close, generator: np.random.Generator) -> np.ndarray:
 
 
 def _default_tolerance(instance: Instance, results: dict[str, Any]) -> float:
-    def arrays(values: Any) -> list[np.ndarray]:
-        return [array for array in map(as_numbers, values) if array is not None]
-
-    given = [*instance.arguments.values(), *instance.weights.values()]
-    inputs = [value for value in given if isinstance(value, np.ndarray) and value.dtype.kind == "f"]
-    largest = max((np.abs(array).max(initial=0) for array in inputs + arrays(results.values())), default=1)
-    return rounding(largest, sum(array.size for array in inputs))
+    given = leaves([instance.arguments, instance.weights, instance.constructor])
+    inputs = numbers_in([leaf for _, leaf in given if isinstance(leaf, np.ndarray) and leaf.dtype.kind == "f"])
+    largest = max(np.abs(inputs).max(initial=0), np.abs(numbers_in(results)).max(initial=0))
+    return rounding(largest, inputs.size)

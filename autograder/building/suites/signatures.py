@@ -1,79 +1,190 @@
-"""What known mistakes add to the visible cases: a minimal example of each, and its outputs."""
+"""What known mistakes add to the cases: a minimal example of each, and its outputs."""
 
+import contextlib
+import itertools
+import sys
+from collections.abc import Iterable, Iterator
 from typing import Any
 
-from autograder.authoring import Function
-from autograder.building.drawing import minimal, simplicity
-from autograder.building.expecting import Oracle
-from autograder.building.solutions import WrongSolution
-from autograder.cases import codec
-from autograder.cases.calls import Instance, Target
-from autograder.cases.expectations import as_numbers, is_finite
-from autograder.cases.suite import Case, Signature, output_of
-from autograder.engine.worker.calling import Caller
+from autograder.building.solutions.mistakes import FILE_OF_MISTAKES, MistakeMaker, WrongSolution
+from autograder.building.suites.drawing import minimal, simplicity
+from autograder.building.suites.expecting import Oracle
+from autograder.building.suites.instances import Drawn, strategy_of
+from autograder.cases import calls, codec, costs
+from autograder.cases.calls import Instance, Request, Rng
+from autograder.cases.expectations import is_finite, numbers_in
+from autograder.cases.facets import Expected
+from autograder.cases.nesting import leaves
+from autograder.cases.suite import Case, Function
+from autograder.engine.worker.calls import randomness
+from autograder.engine.worker.calls.calling import Caller
+from autograder.engine.worker.calls.plain import plain
+from autograder.engine.worker.calls.stand_ins import standing_in
+from autograder.engine.worker.probing.steps import OutOfSteps, StepCounter
 
-MOST_NUMBERS_IN_A_SIGNATURE = 500
+MAX_NUMBERS = 500  # in one stored output
+MAX_STEPS = 3_000_000  # of a mistake that never ends
+CASES_FOR_A_MISTAKE = 12  # hidden ones, and twice as many visible
+PROBES = 3
+PAIRS_PER_POINT = 25
+LEAST_PAIRS = 45
 
-Drawn = list[tuple[str, Instance]]  # each with the name of its family
-
-
-def _run_wrongly(caller: Caller, instance: Instance) -> dict[str, Any]:
-    try:
-        return caller.values(instance)
-    except Exception:  # a mistake may well raise on some instances
-        return {}
-
-
-def _wrong_outputs(outputs: dict[str, Any], expected: dict[str, Any], target: Target) -> set[str]:
-    return {
-        name
-        for facet, expectation in expected.items()
-        if (name := output_of(facet)) in target.outputs and name in outputs and not expectation.accepts(outputs[name])
-    }
+Stored = dict[int, dict[str, tuple[bool, Any]]]  # by case and output: whether it is wrong, and its gist
 
 
-def minimal_examples(oracle: Oracle, callers: list[Caller], drawn: Drawn, taken: set[bytes]) -> Drawn:
-    """For each mistake a minimal instance that exposes it, unless one as small was found for another."""
-    known: dict[bytes, dict[str, Any]] = {}
+class Bench:
+    """Runs many wrong solutions on few instances, each of which is set up once."""
+
+    def __init__(self, oracle: Oracle, maker: MistakeMaker, modules: Any) -> None:
+        self.oracle, self.maker, self.modules = oracle, maker, modules
+        self.prepared: dict[int, tuple[Request, Caller, Any]] = {}  # by the id of a request
+
+    def values(self, wrong: WrongSolution, requests: Iterable[Request]) -> list[dict[str, Any]]:
+        """A mistake may well raise on some instances, and then has no values there."""
+        torch = sys.modules["torch"] if self.oracle.target.tensors else None
+        try:
+            with self.maker.made_in(self.modules, wrong), torch.no_grad() if torch else contextlib.nullcontext():
+                return [
+                    self._values(request, may_loop="while" in "".join(wrong.units.values())) for request in requests
+                ]
+        except Exception:
+            return [{} for _ in requests]
+
+    def _values(self, request: Request, may_loop: bool) -> dict[str, Any]:
+        _, caller, call = self.prepared.pop(id(request), None) or self._prepare(request)
+        target = self.oracle.target
+        stand_ins = standing_in(self.modules, self.oracle.stand_ins, request.recordings, call, set())
+        limit: Any = StepCounter(FILE_OF_MISTAKES, MAX_STEPS) if may_loop else contextlib.nullcontext()
+        try:
+            with stand_ins, limit:
+                function = getattr(call.model if target.owner else self.modules[target.file], target.name)
+                values = {name: plain(result) for name, result in caller.results(function, call)[0].items()}
+        except (Exception, OutOfSteps):
+            values = {}
+        if self._is_reusable(request.instance) and not call.overwritten():
+            self.prepared[id(request)] = request, caller, call
+        return values
+
+    def _prepare(self, request: Request) -> tuple[Request, Caller, Any]:
+        target = self.oracle.target
+        caller = Caller(self.modules[target.file], target, double=True)
+        call = caller.prepare(request.instance)[1]
+        randomness.seed(0)
+        if target.tensors:
+            sys.modules["torch"].set_grad_enabled(False)
+        return request, caller, call
+
+    def _is_reusable(self, instance: Instance) -> bool:
+        target = self.oracle.target
+        return target.tensors and not target.state and not instance.earlier and not _draws(instance)
+
+    def stored(self, wrong: WrongSolution, cases: list[Case], requests: dict[int, Request]) -> Stored:
+        found = self.values(wrong, [requests[case.number] for case in cases])
+        return {case.number: _gists(values, case.expected) for case, values in zip(cases, found)}
+
+
+def _draws(instance: Instance) -> bool:
+    return any(isinstance(leaf, Rng) for _, leaf in leaves(instance.arguments))
+
+
+def _gists(values: dict[str, Any], expected: Expected) -> dict[str, tuple[bool, Any]]:
+    gists = {}
+    for output, value in values.items():
+        expectation = expected.values[output]
+        gist = expectation.gist(value)
+        numbers = numbers_in(gist)
+        is_telling = numbers.size <= MAX_NUMBERS and is_finite(numbers)
+        gists[output] = not expectation.accepts(value), gist if is_telling else None
+    return gists
+
+
+def is_exposed(gists: dict[str, tuple[bool, Any]]) -> bool:
+    return any(is_wrong for is_wrong, _ in gists.values())
+
+
+def requests_of(cases: Iterable[Case]) -> dict[int, Request]:
+    return {case.number: codec.decode(case.encoded_request, calls.CLASSES) for case in cases}
+
+
+def exposures(bench: Bench, wrongs: list[WrongSolution], drawn: Drawn) -> list[list[bool]]:
+    """For each mistake, which of these instances show it."""
+    requests = [Request(instance) for _, instance in drawn]
+    expected = [bench.oracle.values(instance) for _, instance in drawn]
+    return [[is_exposed(_gists(*pair)) for pair in zip(bench.values(wrong, requests), expected)] for wrong in wrongs]
+
+
+def minimal_examples(
+    bench: Bench, wrongs: list[WrongSolution], tiny: Drawn, shown: list[list[bool]], taken: set[bytes]
+) -> Drawn:
+    """For each mistake a minimal instance that exposes it, unless one about as small was found for another."""
+    oracle = bench.oracle
+    known: dict[bytes, tuple[Request, Expected]] = {}
     examples: Drawn = []
 
-    for caller in callers:
+    def exposes(wrong: WrongSolution, instance: Instance) -> bool:
+        key = codec.encode(instance)
+        request, expected = known[key] = known.get(key) or (Request(instance), oracle.values(instance))
+        return is_exposed(_gists(bench.values(wrong, [request])[0], expected))
 
-        def exposes(instance: Instance, caller: Caller = caller) -> bool:
-            key = codec.encode(instance)
-            known[key] = known.get(key) or oracle.values(instance)
-            return bool(_wrong_outputs(_run_wrongly(caller, instance), known[key], oracle.target))
-
-        for family in (family for family in oracle.function.families if family.tiny):
-            showing = [i for name, i in drawn + examples if name == family.name and exposes(i)]
-            if not showing:
-                continue
-            least = min(simplicity(instance)[0] for instance in showing)
-            if not any(simplicity(i)[0] == least and exposes(i) for name, i in examples if name == family.name):
-                example = minimal(family.instances, exposes)
-                if example and codec.encode(example) not in taken:
-                    taken.add(codec.encode(example))
-                    examples.append((family.name, example))
-            break
+    shrunk = set()
+    for wrong, row in zip(wrongs, shown):
+        showing = list(itertools.compress(tiny, row))
+        if not showing or wrong.mistakes[0].id in shrunk:
+            continue
+        shrunk.add(wrong.mistakes[0].id)
+        name, simplest = min(showing, key=lambda entry: (entry[0] != showing[0][0], simplicity(entry[1])))
+        if any(simplicity(each)[0] <= simplicity(simplest)[0] and exposes(wrong, each) for _, each in examples):
+            continue
+        family = next(family for family in oracle.function.families if family.name == name)
+        example = minimal(strategy_of(family, oracle.target), lambda instance, wrong=wrong: exposes(wrong, instance))  # type: ignore[misc]
+        if example and codec.encode(example) not in taken:
+            taken.add(codec.encode(example))
+            examples.append((name, example))
     return examples
 
 
-def signature(variant: WrongSolution, caller: Caller, origin: str, function: Function, cases: list[Case]) -> Signature:
-    """Mistakes are many, so they are spared the slow cases, and a callee's run on just two of each family."""
+def telling_cases(function: Function, visible: bool) -> list[Case]:
+    """Mistakes are many, so they are spared the slow cases, and most of the rest."""
     chosen = []
-    for family in function.families:
-        own = [case for case in cases if case.family == family.name and family.patience < 2]
-        chosen += own if variant.function == function.name else own[-2:]
-    return Signature(variant.mistake.id, variant.mistake.hint or "", origin, _outputs(caller, chosen))
+    families = [family for family in function.families if not family.is_large] or function.families
+    for family in families:
+        own = [case for case in function.cases if case.family == family.name and case.visible == visible]
+        ordinary = [case for case in own if function.is_ordinary(case)]
+        count = max(2, CASES_FOR_A_MISTAKE // len(families)) if ordinary else 1
+        if visible:
+            chosen += own if family.tiny else (ordinary or own)[: 2 * count]
+        else:
+            chosen += (ordinary or own)[:count]
+    return sorted(chosen, key=lambda case: case.number)
 
 
-def _outputs(caller: Caller, cases: list[Case]) -> bytes:
-    stored: dict[str, dict[int, tuple[bool, Any]]] = {name: {} for name in caller.target.outputs}
-    for case in cases:
-        outputs = _run_wrongly(caller, case.instance)
-        wrong = _wrong_outputs(outputs, case.expected, caller.target)
-        for name in stored.keys() & outputs.keys():
-            numbers = as_numbers(outputs[name])
-            is_telling = is_finite(outputs[name]) and (numbers is None or numbers.size <= MOST_NUMBERS_IN_A_SIGNATURE)
-            stored[name][case.number] = (name in wrong, outputs[name] if is_telling else None)
-    return codec.encode(stored)
+def probes_among(function: Function, cases: list[Case], singles: list[Stored], count: int) -> list[Case]:
+    """Small ordinary cases that between them expose the most mistakes."""
+    candidates = [case for case in cases if function.is_ordinary(case)] or cases
+    chosen: list[Case] = []
+    unexposed = singles
+    while len(chosen) < min(count, len(candidates)):
+
+        def merit(case: Case, unexposed: list[Stored] = unexposed) -> tuple[int, bool, int]:
+            is_new_family = all(case.family != other.family for other in chosen)
+            return sum(is_exposed(each[case.number]) for each in unexposed), is_new_family, -case.number
+
+        chosen.append(max((case for case in candidates if case not in chosen), key=merit))
+        unexposed = [each for each in unexposed if not is_exposed(each[chosen[-1].number])]
+    return sorted(chosen, key=lambda case: case.number)
+
+
+def likely_pairs(wrongs: list[WrongSolution], points: float) -> Iterator[tuple[int, int]]:
+    """Of slips, by their indices. Each mistake's first forms come first."""
+    ranks: dict[int, int] = {}
+    for index, wrong in enumerate(wrongs):
+        if wrong.mistakes[0].cost < costs.NO_LONGER_A_SLIP:
+            ranks[index] = sum(other.mistakes == wrong.mistakes for other in wrongs[:index])
+    pairs = [(i, j) for i, j in itertools.combinations(ranks, 2) if wrongs[i].mistakes != wrongs[j].mistakes]
+    pairs.sort(key=lambda pair: ranks[pair[0]] + ranks[pair[1]])
+    return itertools.islice(pairs, max(LEAST_PAIRS, int(PAIRS_PER_POINT * points)))
+
+
+def rounded(stored: Stored, cases: list[Case]) -> bytes:
+    """Equal for two mistakes that these cases cannot tell apart."""
+    return b"".join(numbers_in([gist for _, gist in stored[case.number].values()]).round(5).tobytes() for case in cases)

@@ -1,125 +1,150 @@
-"""Test the tests: grade right and wrong solutions, and measure how near each comes to the tolerance."""
+"""Grade right and wrong solutions, and hold their marks to the rules."""
 
-import gzip
+import enum
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from autograder.building import solutions
-from autograder.building.generated import generated_files, right_answers, template_files
-from autograder.building.packages import bundle_files, kit_files
+from autograder.building.generated import right_answers, template_files
+from autograder.building.solutions.mistakes import MistakeMaker
+from autograder.building.solutions.reference import Files, Reference
+from autograder.building.solutions.styles import in_style
+from autograder.building.solutions.templates import blank_files
 from autograder.building.source import Source
-from autograder.building.templates import blank_files, solution_blocks
-from autograder.cases.suite import ANSWERS_FILE, Suite, output_of
-from autograder.engine.grading.grader import grade
-from autograder.engine.grading.trial import Trial
-from autograder.engine.reports.report import Report
+from autograder.cases import costs
+from autograder.cases.display import listed
+from autograder.cases.suite import Function, Suite
+from autograder.engine.grading.grader import Grading, Options, grade
+from autograder.engine.grading.trial import Trial, actual_of
 from autograder.engine.sandbox.launchers import LauncherOnDemand
-from autograder.engine.uploads.choosing import Submission
+from autograder.engine.uploads.submission import Submission
 
-TELLING_LINE = 30  # characters; a shorter line of a solution may occur anywhere by chance
+_STUB = """
+
+def _same_shape(value):
+    if isinstance(value, dict):
+        return {{key: _same_shape(item) for key, item in value.items()}}
+    if isinstance(value, (list, tuple)):
+        return type(value)(map(_same_shape, value))
+    return 0 * value if hasattr(value, "real") else type(value)()
+
+
+{name} = lambda *arguments, right={name}: {body}
+"""
+
+
+class ProbeKind(enum.Enum):
+    RIGHT = enum.auto()
+    TEMPLATE = enum.auto()
+    MISTAKE = enum.auto()
+    STUB = enum.auto()  # zeros of the right shape
+    BROKEN_CALLEE = enum.auto()
 
 
 @dataclass(frozen=True)
 class Probe:
     """A solution, and what the grader should make of it."""
 
+    kind: ProbeKind
     name: str
-    files: dict[str, str]
+    files: Files
     seed: int
-    is_right: bool = False
-    mistake: str | None = None  # with neither, it is the template
-    function: str | None = None
+    function: str | None = None  # the label of the one that is wrong
+    mistake: str | None = None
 
 
 @dataclass
 class Outcome:
     probe: Probe
-    problem: str | None = None
-    strains: dict[str, float] = field(default_factory=dict)  # by check, the largest error over its tolerance
+    score: float
+    problem: str | None
+    errors: dict[str, float] = field(default_factory=dict)  # by check, the largest error over its tolerance
 
 
 def probes(source: Source, suites: dict[int, Suite]) -> Iterator[Probe]:
-    first = next(iter(suites))
-    answers = right_answers(source, suites[first])
-    styles = {f"styles/{name}": solutions.in_style(blank_files(source.files), s) for name, s in source.styles.items()}
+    reference, (first, suite) = Reference(source), next(iter(suites.items()))
+    answers, blank = right_answers(source, suite), blank_files(reference.files)
+    styles = {f"styles/{name}": in_style(blank, style) for name, style in source.styles.items()}
     for seed in suites:
-        for name, files in ({"the reference": source.files} | styles).items():
-            yield Probe(name, files | answers, seed, is_right=True)
-        yield Probe("the template", template_files(source, suites[seed]), seed)
-    # Mistakes must show on the visible cases, which are the same for every seed.
-    for wrong in solutions.wrong_solutions(source):
-        name = f"the mistake {wrong.mistake.id} (edit {wrong.number}, in {wrong.function})"
-        yield Probe(name, wrong.files, first, mistake=wrong.mistake.id, function=wrong.function)
+        for name, files in ({"the reference": reference.files} | styles).items():
+            yield Probe(ProbeKind.RIGHT, name, files | answers, seed)
+        yield Probe(ProbeKind.TEMPLATE, "the template", template_files(source, suites[seed]), seed)
+    callees = {
+        each.target for function in suite.functions for variant in function.with_stand_ins for each in variant.stand_ins
+    }
+    for function in suite.functions:
+        if not function.target.state:
+            files = _with_body(reference.files, function, "_same_shape(right(*arguments))")
+            yield Probe(ProbeKind.STUB, f"a {function.label} that returns zeros", files, first, function.label)
+        if function.target in callees:
+            files = _with_body(reference.files, function, "1 / 0") | answers
+            yield Probe(
+                ProbeKind.BROKEN_CALLEE, f"a solution with a broken {function.label}", files, first, function.label
+            )
+    maker, labels = MistakeMaker(reference), {function.target: function.label for function in suite.functions}
+    for wrong in (each for each in maker.singles() if each.target in labels):
+        yield Probe(
+            ProbeKind.MISTAKE, wrong.name, maker.files_of(wrong), first, labels[wrong.target], wrong.mistakes[0].id
+        )
+
+
+def _with_body(files: Files, function: Function, body: str) -> Files:
+    file = function.target.file
+    return files | {file: files[file] + _STUB.format(name=function.target.full_name, body=body)}
 
 
 def try_probe(suites: dict[int, Suite], launchers: LauncherOnDemand, probe: Probe) -> Outcome:
-    suite, outcome = suites[probe.seed], Outcome(probe)
-    if probe.mistake:
-        parts = [part for part in suite.public().parts if part.target.name == probe.function]
-        suite = replace(suite, parts=parts, questions=[])
+    suite = suites[probe.seed]
+    if probe.kind in (ProbeKind.MISTAKE, ProbeKind.STUB):
+        suite = replace(
+            suite, functions=[each for each in suite.functions if each.label == probe.function], questions=[]
+        )
     submission = Submission({file: text.encode() for file, text in probe.files.items()})
-    report = grade(suite, submission, launchers.get(), lambda _, trial: outcome.strains.update(_strains(trial)))
-    outcome.problem = _problem(probe, report)
-    return outcome
+    grading = grade(suite, submission, launchers.get(), Options(search=False))
+    errors = {name: error for each in grading.examinations for name, error in _errors(each.trial).items()}
+    return Outcome(probe, grading.report.score, _problem(probe, grading, suite), errors)
 
 
-def _problem(probe: Probe, report: Report) -> str | None:
-    passed = [verdict for verdict in report.verdicts if verdict.passed]
-    failed = [verdict for verdict in report.verdicts if not verdict.passed]
-    if probe.is_right:
-        return f'fails "{failed[0].name}" with seed {probe.seed}: {failed[0].output}' if failed else None
-    if not probe.mistake:
-        return f'passes "{passed[0].name}"' if passed else None
-    if not failed:
+def _problem(probe: Probe, grading: Grading, suite: Suite) -> str | None:
+    verdicts = [verdict for verdict in grading.report.verdicts if verdict.max_score or probe.kind is ProbeKind.RIGHT]
+    if probe.kind is ProbeKind.MISTAKE:
+        return _problem_with_a_mistake(probe, grading, suite)
+    if probe.kind in (ProbeKind.TEMPLATE, ProbeKind.STUB):
+        return next((f'passes "{verdict.name}"' for verdict in verdicts if verdict.score), None)
+    failed = [verdict for verdict in verdicts if not verdict.passed and verdict.subject != probe.function]
+    if probe.kind is ProbeKind.BROKEN_CALLEE:
+        failed = [verdict for verdict in failed if not verdict.is_typed]
+    return next((f'fails "{verdict.name}" with seed {probe.seed}: {verdict.output}' for verdict in failed), None)
+
+
+def _problem_with_a_mistake(probe: Probe, grading: Grading, suite: Suite) -> str | None:
+    report, (examination,) = grading.report, grading.examinations
+    replies = [examination.trial.replies[case.number] for case in examination.trial.evidence()]
+    if not report.causes:
         return "passes every check"
-    named = {verdict.mistake for verdict in failed} - {None}
-    if named != {probe.mistake}:
-        return f"is recognised as {' and '.join(sorted(map(str, named))) or 'nothing'}: {failed[0].summary}"
+    if all(reply.failure for reply in replies):
+        return f"only crashes: {report.causes[0].what} {replies[0].failure and replies[0].failure.message}"
+    named = [cause.mistake for cause in report.causes if cause.mistake]
+    if probe.mistake not in named or any(each in suite.mistakes and each != probe.mistake for each in named):
+        return f"is recognised as {listed(named) or 'nothing'}: {report.causes[0].what}"
+    lost, cost = report.max_score - report.score, suite.costs[probe.mistake]
+    if probe.mistake in suite.mistakes and not suite.by_checks_alone and lost > cost * report.max_score + 0.011:
+        return f"loses {lost:g} of {report.max_score:g} points, though its cost is {cost:.0%} (as {listed(named)})"
+    if cost >= costs.NO_LONGER_A_SLIP and 0 < lost < costs.SLIP * report.max_score:
+        return f"is no slip, yet the checks take only {lost:g} of {report.max_score:g} points"
     return None
 
 
-def _strains(trial: Trial) -> dict[str, float]:
-    strains: dict[str, float] = {}
-    for check in trial.part.checks:
-        for case in trial.cases_of(check):
-            outputs = trial.replies[case.number].outputs if case.number in trial.replies else {}
-            for facet in filter(check.covers, case.expected):
+def _errors(trial: Trial) -> dict[str, float]:
+    errors: dict[str, float] = {}
+    for check in (each for each in trial.function.checks if each.share == 1):
+        name = trial.function.name_of(check)
+        for case in (each for each in trial.cases_of(check) if each.number in trial.replies):
+            for facet in filter(check.covers, case.facets):
                 with np.errstate(all="ignore"):
-                    strain = case.expected[facet].strain(outputs.get(output_of(facet)))
-                if strain is not None:
-                    name = trial.part.name_of(check)
-                    strains[name] = max(strains.get(name, 0), math.inf if math.isnan(strain) else strain)
-    return strains
-
-
-def static_problems(source: Source, suite: Suite, defaults: Suite) -> Iterator[str]:
-    """What can be seen without running a submission. `defaults` is the suite before the TA's settings."""
-    assignment = source.assignment
-    points = sum(check.points for check in defaults.check_names().values())
-    points += sum(question.points for question in assignment.manual)
-    if assignment.total_points is not None and not math.isclose(points, assignment.total_points):
-        yield f"the points add up to {points:g}, not {assignment.total_points:g}"
-    if source.is_built_in and not suite.data_seed:
-        for path, text in generated_files(source, suite).items():
-            if not path.is_file() or path.read_text("utf-8") != text:
-                yield f"{'/'.join(path.parts[-3:])} is stale: run `pgmgrade templates`"
-
-    marked = [
-        text.splitlines()[index]
-        for file, text in source.files.items()
-        for block in solution_blocks(file, text)
-        for index in block
-    ]
-    code = {line.partition("  #")[0].strip() for line in marked + "\n".join(source.styles.values()).splitlines()}
-    given = "\n".join(blank_files(source.files).values())
-    secrets = {line for line in code if len(line) >= TELLING_LINE and line not in given and "import " not in line}
-    answers = right_answers(source, suite).get(ANSWERS_FILE, "").splitlines()
-    secrets |= {f"\n{line}\n" for line in answers if line and not line.startswith("#")}
-    for package, files in (("kit", kit_files(source, suite)), ("bundle", bundle_files(suite))):
-        for name, content in files.items():
-            data = gzip.decompress(content) if name.endswith(".gz") else content
-            if leaked := next((line for line in sorted(secrets) if line.encode() in data), None):
-                yield f"the {package}'s {name} holds a line of a solution: {leaked.strip()}"
+                    error = case.facets[facet].relative_error(actual_of(facet, trial.replies[case.number]))
+                if error is not None:
+                    errors[name] = max(errors.get(name, 0), math.inf if math.isnan(error) else error)
+    return errors

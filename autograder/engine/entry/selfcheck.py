@@ -3,19 +3,26 @@
 import argparse
 import contextlib
 import sys
+import time
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from autograder.cases.suite import CASES_FILE, Suite, read_suite
-from autograder.engine.errors import GraderFault, UsageError
-from autograder.engine.grading.grader import grade
+from autograder.cases.suite import Suite
+from autograder.engine.errors import BrokenLibrary, DamagedCases, GraderFault, UsageError
 from autograder.engine.locations import PACKAGE
 from autograder.engine.reports.report import Report, Verdict
-from autograder.engine.sandbox.launchers import new_launcher
-from autograder.engine.uploads.choosing import working_copy
+from autograder.engine.sandbox.launchers import Launcher, new_launcher
+from autograder.engine.sandbox.preloading import engine_modules
+from autograder.engine.storage.suites import CASES_FILE, read_suite
 
 FOLDER = PACKAGE.parent
+SECONDS_BETWEEN_LOOKS = 0.02  # at the files, while watching
+_WATCHED = (".py", ".ipynb", ".txt")
+_ADVICE = {
+    DamagedCases: "Get a fresh kit.",
+    BrokenLibrary: 'See "Installing" in README.md.',
+}
 
 
 def kit_suite() -> Suite:
@@ -24,41 +31,51 @@ def kit_suite() -> Suite:
 
 def run(suite: Suite) -> Report:
     with contextlib.closing(new_launcher(None)) as launcher:
-        return grade(suite, working_copy(FOLDER, suite), launcher)
+        return _report(suite, launcher, "")
 
 
-def selected(suite: Suite, words: str) -> Suite:
-    """Only the checks with these words in their names, and those that they need."""
-    exact = words in suite.check_names()
+def _report(suite: Suite, launcher: Launcher, words: str) -> Report:
+    """With `words`, only the checks whose names hold them, in full."""
+    names = _names_with(suite, words)
+    launcher.preload(engine_modules(suite))
 
-    def wanted(name: str) -> bool:
-        return name == words if exact else all(word in name.lower() for word in words.lower().split())
+    # Imported late, so that torch is loading in the meantime.
+    from autograder.engine.grading.grader import Options, grade
+    from autograder.engine.uploads.choosing import working_copy
 
-    parts = []
-    for part in suite.parts:
-        chosen = [check for check in part.checks if wanted(part.name_of(check))]
-        checks = [check for check in part.checks if check in chosen or check.title in [c.needs for c in chosen]]
-        parts += [replace(part, checks=checks)] * bool(checks)
-    questions = [question for question in suite.questions if wanted(question.name)]
-    if not parts and not questions:
+    report = grade(_as_far_as_needed(suite, names), working_copy(FOLDER, suite), launcher, Options(bool(words))).report
+    verdicts = [verdict for verdict in report.verdicts if verdict.name in names]
+    failed = {verdict.subject for verdict in verdicts if not verdict.passed}
+    return replace(
+        report, verdicts=verdicts, causes=[cause for cause in report.causes if failed & set(cause.functions)]
+    )
+
+
+def _names_with(suite: Suite, words: str) -> list[str]:
+    if words in suite.check_names():
+        return [words]
+    names = [name for name in suite.check_names() if all(word in name.lower() for word in words.lower().split())]
+    if not names:
         raise UsageError(f'No check has "{words}" in its name. `python check.py --list` names them all.')
-    return replace(suite, parts=parts, questions=questions)
+    return names
+
+
+def _as_far_as_needed(suite: Suite, names: list[str]) -> Suite:
+    """The functions of these checks, and those that they call."""
+    wanted = [each for each in suite.functions if any(each.name_of(check) in names for check in each.checks)]
+    targets = {each.target for each in wanted}
+    targets |= {stand_in.target for each in wanted for variant in each.with_stand_ins for stand_in in variant.stand_ins}
+    questions = [question for question in suite.questions if question.name in names]
+    return replace(suite, functions=[each for each in suite.functions if each.target in targets], questions=questions)
 
 
 def case(label: str, number: int) -> tuple[Callable[..., Any], list[Any]]:
     """Your function and its arguments on a visible case. A method comes with its model, as `function.__self__`."""
-    from autograder.engine.worker.calling import Caller
-    from autograder.engine.worker.loader import Loader
-    from autograder.engine.worker.tracebacks import StudentFiles
+    from autograder.engine.entry.debugging import open_case
+    from autograder.engine.uploads.choosing import working_copy
 
-    for part in kit_suite().parts:
-        if part.label == label and 0 < number <= len(part.cases):
-            loader = Loader(StudentFiles(FOLDER), [], tell=lambda *_: None)  # as forgiving as in a check
-            loader.load([part.target.file], [], definitions_only=False)
-            module = loader.modules.get(part.target.file)
-            function, call = Caller(module, part.target).prepare(part.cases[number - 1].instance)
-            return function, list(call.arguments.values())
-    raise LookupError(f"there is no case {number} of {label}")
+    suite = kit_suite()
+    return open_case(suite, working_copy(FOLDER, suite), label, number)
 
 
 def how_to_reproduce(verdict: Verdict) -> str:
@@ -67,31 +84,69 @@ def how_to_reproduce(verdict: Verdict) -> str:
     return (
         "To step through it, run these lines from this folder:\n"
         "from check import case\n"
-        f'function, arguments = case("{verdict.case[0]}", {verdict.case[1]})\n'
+        f'function, arguments = case("{verdict.subject}", {verdict.case})\n'
         "import pdb; pdb.runcall(function, *arguments)"
     )
+
+
+def _check(suite: Suite, launcher: Launcher, words: str) -> bool:
+    """Print a report, and say whether every check passes."""
+    report = _report(suite, launcher, words)
+
+    from autograder.engine.reports.terminal import print_report
+
+    print_report(report, bool(words), how_to_reproduce)
+    marked = [verdict for verdict in report.verdicts if verdict.is_marked]
+    code = [verdict for verdict in marked if not verdict.is_typed]
+    points = f"{round(sum(each.score for each in code), 2):g} of {sum(each.max_score for each in code):g} points"
+    lines = [f"\n{sum(verdict.passed for verdict in marked)} of {len(marked)} checks pass."]
+    if code:
+        lines.append(f"Your code gets {points}, if it does as well on Gradescope's hidden cases.")
+    if any(verdict.is_typed for verdict in report.verdicts):
+        lines.append("Typed answers are checked here for their form, not for being right.")
+    print("\n".join(lines), flush=True)
+    return all(verdict.passed for verdict in marked)
+
+
+def _watch(suite: Suite, launcher: Launcher, words: str) -> None:
+    checked = None
+    while True:
+        if (files := _state_of_files()) == checked:
+            time.sleep(SECONDS_BETWEEN_LOOKS)
+            continue
+        time.sleep(SECONDS_BETWEEN_LOOKS / 2)  # an editor may save in several steps
+        if files == _state_of_files():
+            checked = files
+            print(f"{time.strftime('%H:%M:%S'):-^60}")
+            _check(suite, launcher, words)
+            print("Watching for the next save. Ctrl-C ends this.\n", flush=True)
+            launcher.prepare_one()
+
+
+def _state_of_files() -> dict[str, tuple[int, int]]:
+    states = {}
+    for path in FOLDER.iterdir():
+        if path.suffix in _WATCHED and not path.name.startswith("."):
+            with contextlib.suppress(FileNotFoundError):  # in the middle of being saved
+                states[path.name] = path.stat().st_mtime_ns, path.stat().st_size
+    return states
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python check.py", description="Check your work on the public cases.")
     parser.add_argument("words", nargs="*", help="run only the checks whose names hold these words, in full detail")
     parser.add_argument("--list", action="store_true", help="name the checks")
+    parser.add_argument("--watch", action="store_true", help="check again whenever a file is saved")
     arguments = parser.parse_args()
     try:
-        suite = kit_suite()
         if arguments.list:
-            print("\n".join(suite.check_names()))
+            print("\n".join(kit_suite().check_names()))
             return
-        report = run(selected(suite, " ".join(arguments.words)))
+        with contextlib.closing(new_launcher(None)) as launcher:
+            if arguments.watch:
+                _watch(kit_suite(), launcher, " ".join(arguments.words))
+            sys.exit(not _check(kit_suite(), launcher, " ".join(arguments.words)))
     except (UsageError, GraderFault) as error:
-        advice = " Run `pip install -r requirements.txt`, or get a fresh kit." * isinstance(error, GraderFault)
-        parser.exit(2, f"{error}{advice}\n")
-
-    from autograder.engine.reports.terminal import print_report
-
-    print_report(report, bool(arguments.words), how_to_reproduce)
-    marked = [verdict.passed for verdict in report.verdicts if verdict.is_marked]
-    print(f"\n{sum(marked)} of {len(marked)} checks pass. Gradescope adds hidden cases of the same kinds.")
-    if suite.questions:
-        print("Typed answers are checked here for their form, not for being right.")
-    sys.exit(not all(marked))
+        parser.exit(2, f"{error} {_ADVICE.get(type(error), '')}".strip() + "\n")
+    except KeyboardInterrupt:
+        sys.exit(0 if arguments.watch else 130)

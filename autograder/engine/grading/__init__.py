@@ -1,1 +1,1 @@
-"""Run a submission on stored cases, compare, and explain. Knows no assignment and needs no torch."""
+"""Run a submission on stored cases, find its mistakes, mark it and explain. Needs no torch."""

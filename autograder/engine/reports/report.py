@@ -1,28 +1,82 @@
 """The outcome of grading one submission."""
 
+import enum
 from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from autograder.cases.display import counted, listed
+
+
+@dataclass
+class Location:
+    file: str  # as it was graded
+    line: int
+    name: str  # as the student knows it
+    code: str
+    in_notebook: tuple[str, int, int] | None = None  # its name, the cell and the line there
+
+
+class CauseKind(str, enum.Enum):
+    NAMED = "named"  # a known mistake or a general finding
+    SLIP = "slip"  # known by the edit that mends it
+    CRASH = "crash"
+    ABSENT = "absent"
+    UNEXPLAINED = "unexplained"
+
+
+@dataclass(eq=False)
+class Cause:
+    kind: CauseKind
+    what: str
+    functions: list[str]
+    cost: float
+    location: Location | None = None
+    mistake: str | None = None
+    is_visible: bool = True  # whether a check that it fails is
+    is_cost_visible: bool = True  # whether all the checks of its functions are
+    # For the staff alone:
+    group: str = ""  # equal for the like causes of other students
+    edit: tuple[list[str], list[str]] | None = None  # the lines before and after
+
+    def absorb(self, repeat: "Cause") -> None:
+        self.functions = list(dict.fromkeys(self.functions + repeat.functions))
+        self.cost += repeat.cost
+        self.location, self.edit = self.location or repeat.location, self.edit or repeat.edit
+
+    @property
+    def headline(self) -> str:
+        place = f" ({self.location.name})" if self.location else ""
+        cost = f"-{counted(round(self.cost, 2), 'point')}: " if self.is_cost_visible else ""
+        return f"{cost}{listed(self.functions)}{place}. {self.what}"
 
 
 @dataclass
 class Verdict:
     name: str
+    subject: str  # the function or the question
+    title: str
     max_score: float
     visibility: str = "visible"
+    score: float = 0.0
     passed: bool = False
     summary: str = ""
+    tally: str = ""
     detail: str = ""
     mistake: str | None = None
-    is_echo: bool = False  # it fails because something else does
+    location: Location | None = None
+    is_typed: bool = False
     is_marked: bool = True  # a kit can read a typed answer, but not mark it
-    case: tuple[str, int] | None = None  # the function and the number of the visible case in `detail`
-
-    @property
-    def score(self) -> float:
-        return self.max_score if self.passed else 0.0
+    case: int | None = None  # the number of the visible case in `detail`
 
     @property
     def output(self) -> str:
-        return f"{self.summary}\n\n{self.detail}".strip()
+        return "\n\n".join(filter(None, [self.summary, self.tally, self.detail]))
+
+
+class Standing(NamedTuple):
+    title: str
+    value: float
+    lowest_first: bool
 
 
 @dataclass
@@ -30,11 +84,10 @@ class Report:
     assignment: str
     notes: list[str] = field(default_factory=list)
     verdicts: list[Verdict] = field(default_factory=list)
+    causes: list[Cause] = field(default_factory=list)
+    standings: list[Standing] = field(default_factory=list)
     is_fault: bool = False  # of the grader, so the score is not the student's
     seconds: float = 0.0
-    # For the staff's report on a class:
-    hints: dict[str, str] = field(default_factory=dict)  # by mistake
-    unexplained: dict[str, str] = field(default_factory=dict)  # by function, a fingerprint of its wrong outputs
 
     @property
     def score(self) -> float:

@@ -1,39 +1,48 @@
-"""A report as Gradescope's results.json."""
+"""A report as Gradescope's results.json. It holds nothing that is for the staff alone."""
 
 import io
+import json
 import unittest
-from pathlib import Path
 from typing import Any
 
 from gradescope_utils.autograder_utils.decorators import number, visibility, weight
 from gradescope_utils.autograder_utils.json_test_runner import JSONTestRunner
 
-from autograder.engine.reports.report import Report, Verdict
+from autograder.engine.reports.report import Location, Report, Verdict
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
-def write_results(report: Report, path: Path, **extra_data: Any) -> None:
-    """Replaces the file in one step, so that it is valid at every moment."""
-
+def results_of(report: Report, **extra_data: Any) -> bytes:
     def complete(results: dict[str, Any]) -> None:
         for test, verdict in zip(results["tests"], report.verdicts):
-            test.update(name=verdict.name, output=verdict.output)
-            if verdict.mistake:
-                test["extra_data"] = {"mistake": verdict.mistake}
+            test.update(name=verdict.name, score=verdict.score, output=verdict.output)
+            if facts := _facts(verdict.mistake, verdict.location):
+                test["extra_data"] = facts
+        visible = [cause for cause in report.causes if cause.is_visible]
         results.update(
             score=report.score,
             execution_time=round(report.seconds, 2),
-            output="\n\n".join(report.notes),
+            output="\n\n".join(filter(None, ["\n".join(cause.headline for cause in visible), *report.notes])),
             stdout_visibility="hidden",
+            leaderboard=[
+                {"name": title, "value": value, "order": "asc" if lowest_first else "desc"}
+                for title, value, lowest_first in report.standings
+            ],
             # The default formats would render a student's text as HTML.
             **dict.fromkeys(("output_format", "test_output_format", "test_name_format"), "text"),
             extra_data={
                 "format": FORMAT_VERSION,
                 "assignment": report.assignment,
                 "grader_fault": report.is_fault,
-                "hints": report.hints,
-                "unexplained": report.unexplained,
+                "causes": [
+                    {
+                        "functions": cause.functions,
+                        "cost": round(cause.cost, 4),
+                        **_facts(cause.mistake, cause.location),
+                    }
+                    for cause in report.causes
+                ],
                 **extra_data,
             },
         )
@@ -41,17 +50,23 @@ def write_results(report: Report, path: Path, **extra_data: Any) -> None:
     stream = io.StringIO()
     tests = unittest.TestSuite(_as_test(verdict, place) for place, verdict in enumerate(report.verdicts, 1))
     JSONTestRunner(stream=stream, post_processor=complete).run(tests)
-    write_atomically(path, stream.getvalue())
+    return stream.getvalue().encode()
 
 
-def write_atomically(path: Path, text: str) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    if path.exists() and not path.is_file():  # /dev/stdout, say, which must not be replaced
-        path.write_text(text, encoding="utf-8")
-        return
-    partial = path.with_name(f".{path.name}.partial")
-    partial.write_text(text, encoding="utf-8", newline="")
-    partial.replace(path)
+def are_our_results(content: bytes) -> bool:
+    try:
+        return "grader_fault" in json.loads(content)["extra_data"]
+    except (ValueError, LookupError, TypeError):
+        return False
+
+
+def _facts(mistake: str | None, location: Location | None) -> dict[str, Any]:
+    facts: dict[str, Any] = {"mistake": mistake} if mistake else {}
+    if location and location.in_notebook:
+        facts["location"] = dict(zip(("file", "cell", "line"), location.in_notebook))
+    elif location:
+        facts["location"] = {"file": location.file, "line": location.line}
+    return facts
 
 
 def _as_test(verdict: Verdict, place: int) -> unittest.TestCase:

@@ -8,10 +8,10 @@ from collections.abc import Callable
 from typing import Any
 
 from rich.console import Console
-from rich.padding import Padding
 from rich.table import Column, Table
 from rich.text import Text
 
+from autograder.cases.display import listed
 from autograder.engine.reports.report import Report, Verdict
 
 
@@ -32,52 +32,45 @@ def progress_options() -> dict[str, Any]:
 
 
 def print_report(report: Report, in_full: bool, more: Callable[[Verdict], str] = lambda verdict: "") -> None:
-    """The failing cases, then the marks. Unless `in_full`, each cause gets one case and each function few rows."""
+    """The causes, a failing case for each, and then the marks: for each function or, `in_full`, for each check."""
     out = console()
+    for cause in report.causes:
+        out.print(Text(cause.headline, "bold"))
+    if report.causes:
+        out.print()
     for note in report.notes:
         out.print(Text.assemble(("Note: ", "bold yellow"), note), end="\n\n", soft_wrap=True)
-    causes: dict[object, Verdict] = {}
-    for verdict in report.verdicts:
-        if verdict.detail and (in_full or not verdict.is_echo):
-            causes.setdefault(verdict.name if in_full else (_subject(verdict), verdict.mistake), verdict)
-    for verdict in causes.values():
-        out.print(Text(verdict.name, "bold red"))
-        out.print(Padding(Text(verdict.summary, "bold"), (0, 2), expand=False))
-        text = f"\n{textwrap.indent(verdict.detail, '  ')}\n\n{more(verdict)}"
-        out.print(text.rstrip(), end="\n\n", soft_wrap=True)
-
+    for verdict in (each for each in report.verdicts if each.detail or each.tally):
+        out.print(Text(verdict.name, "bold green" if verdict.passed else "bold red"))
+        sections = [_place(verdict), verdict.tally, verdict.detail]
+        text = textwrap.indent("\n\n".join(filter(None, sections)), "  ")
+        out.print(f"{text}\n\n{more(verdict)}".rstrip(), end="\n\n", soft_wrap=True)
     table = Table.grid(Column(no_wrap=True), Column(), Column(justify="right", no_wrap=True), Column(), padding=(0, 2))
-    for subject, group in itertools.groupby(report.verdicts, _subject):
+    for subject, group in itertools.groupby(report.verdicts, lambda verdict: verdict.subject):
         verdicts = list(group)
-        failed = [verdict for verdict in verdicts if not verdict.passed]
-        remarks = {_remark(verdict) for verdict in failed if not verdict.is_echo} or set(map(_remark, failed[:1]))
-        is_uniform = not failed or (len(remarks) == 1 and 2 * len(failed) > len(verdicts))
-        if len(verdicts) == 1:
-            table.add_row(*_row(verdicts[0].name, verdicts, _remark(verdicts[0])))
+        if verdicts[0].is_typed:
+            table.add_row(*_row(verdicts[0].name, verdicts, verdicts[0].summary))
             continue
-        table.add_row(*_row(subject, verdicts, remarks.pop() if failed and is_uniform and not in_full else ""))
-        for verdict in verdicts if in_full else [] if is_uniform else failed:
-            table.add_row(*_row(f"  {verdict.name.partition(': ')[2]}", [verdict], _remark(verdict)))
+        table.add_row(*_row(subject, verdicts, _remark(verdicts)))
+        for verdict in verdicts if in_full else ():
+            table.add_row(*_row(f"  {verdict.title}", [verdict], "" if verdict.is_marked else verdict.summary))
     out.print(table)
-    if causes and not in_full:
-        out.print(f'\nStart with "{next(iter(causes.values())).name}", at the top.')
 
 
-def _subject(verdict: Verdict) -> str:
-    return verdict.name.partition(":")[0]
+def _place(verdict: Verdict) -> str:
+    return f"{verdict.location.name}:\n    {verdict.location.code}" if verdict.location else ""
 
 
-def _remark(verdict: Verdict) -> str:
-    if verdict.passed:
-        return "" if verdict.is_marked else verdict.summary.partition(". ")[0]
-    if verdict.mistake and not verdict.is_echo:
-        return verdict.mistake
-    return verdict.summary.partition(". ")[0] if verdict.detail and not verdict.is_echo else verdict.summary
+def _remark(verdicts: list[Verdict]) -> str:
+    failed = [verdict.title for verdict in verdicts if not verdict.passed]
+    if not failed or len(failed) == len(verdicts):
+        return ""
+    return f"fails {listed(failed)}" if len(failed) <= 2 else f"fails {len(failed)} of {len(verdicts)} checks"
 
 
 def _row(name: str, verdicts: list[Verdict], remark: str) -> list[Text]:
-    points = f"{sum(verdict.score for verdict in verdicts):g}/{sum(verdict.max_score for verdict in verdicts):g}"
+    score, most = (round(sum(points), 2) for points in zip(*((each.score, each.max_score) for each in verdicts)))
+    if not any(verdict.is_marked for verdict in verdicts):
+        return [Text("read" if verdicts[0].is_typed else "", "yellow"), Text(name), Text(), Text(remark, "dim")]
     mark = Text("pass", "green") if all(verdict.passed for verdict in verdicts) else Text("FAIL", "red")
-    if not verdicts[0].is_marked:
-        mark, points = Text("read", "yellow"), ""
-    return [mark, Text(name), Text(points), Text(remark, "dim")]
+    return [mark, Text(name), Text(f"{score:g}/{most:g}"), Text(remark, "dim")]

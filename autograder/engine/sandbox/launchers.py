@@ -7,17 +7,21 @@ import os
 import socket
 import subprocess
 import sys
+import tempfile
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from autograder.engine.errors import CANNOT_ISOLATE, GraderFault, NoIsolation
+from autograder.engine.errors import NoIsolation, WorkerKilled
 from autograder.engine.locations import PACKAGE
+from autograder.engine.messages import Confinement
 from autograder.engine.sandbox import paths
 
-# Everything else is dropped: the grader's environment may hold a TA's keys.
-_INHERITED = ("PATH", "HOME", "LD_LIBRARY_PATH", "SYSTEMROOT", "USERPROFILE", "USERNAME", "TEMP", "TMP")
+CAN_FORK = sys.platform == "linux" and hasattr(os, "fork")
+
+# Code that is not trusted gets no more: the grader's environment may hold a TA's keys.
+_INHERITED = ("PATH", "HOME", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
 _ENVIRONMENT = {
     # One thread, set before torch is imported: a child forked after a threaded operation hangs.
     **dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1"),
@@ -26,6 +30,8 @@ _ENVIRONMENT = {
     "MALLOC_ARENA_MAX": "1",
     "MPLBACKEND": "Agg",
     "PYTHONBREAKPOINT": "0",
+    "PYTHONOPTIMIZE": "",
+    "PYTHONWARNINGS": "",
     "PYTHONHASHSEED": "0",
     "PYTHONUTF8": "1",
     "TORCHDYNAMO_DISABLE": "1",  # torch.compile needs a compiler; the code runs uncompiled
@@ -43,17 +49,31 @@ class Launcher:
     """Starts each worker as a fresh interpreter, without isolation. This works on Windows and macOS."""
 
     is_cheap = False
-    confinement: dict[str, Any] | None = None
+    confinement: Confinement | None = None
 
     def __init__(self) -> None:
         self.modules: list[str] = []
+        self.spare: Child | None = None
+        self.errors = tempfile.TemporaryFile()  # noqa: SIM115
+
+    def last_words(self) -> str:
+        """What a process said as it died before any student code ran."""
+        self.errors.seek(0)
+        return self.errors.read().decode(errors="replace").strip()[-1500:]
 
     def preload(self, modules: Iterable[str]) -> None:
         """Have these imported before any student code runs."""
         self.modules += [name for name in modules if name not in self.modules]
 
+    def prepare_one(self) -> None:
+        """Start the next worker now, so that its libraries are loaded by the time it is needed."""
+        self.spare = self.spare or self.launch()
+
     def launch(self) -> Child:
-        process = _python(f"serve_alone(*{self.modules})", stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        if self.spare:
+            child, self.spare = self.spare, None
+            return child
+        process = self._python(f"serve_alone(*{self.modules})", True, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
 
         def end() -> int:
             process.kill()
@@ -65,7 +85,21 @@ class Launcher:
         return True
 
     def close(self) -> None:
-        pass
+        if self.spare:
+            self.spare.end()
+        self.errors.close()
+
+    def _python(self, call: str, is_trusted: bool, **options: Any) -> subprocess.Popen[bytes]:
+        """Run a function of the worker's main module. Trusted code keeps its user's environment."""
+        path = paths.users_path() if is_trusted else paths.library_path()
+        code = (
+            f"import sys; sys.path[:] = {[str(PACKAGE.parent), *path]!a}; import autograder; "
+            f"del sys.path[0]; from autograder.engine.worker import main; main.{call}"
+        )
+        inherited = {name: value for name, value in os.environ.items() if is_trusted or name in _INHERITED}
+        return subprocess.Popen(
+            [sys.executable, "-c", code], env=inherited | _ENVIRONMENT, stderr=self.errors, **options
+        )
 
 
 class ForkingLauncher(Launcher):
@@ -79,8 +113,9 @@ class ForkingLauncher(Launcher):
         self.control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with theirs:
             # In a session of its own, so that Ctrl-C reaches the grader and not the student's code.
-            self.server = _python(
+            self.server = self._python(
                 f"serve_forks({theirs.fileno()})",
+                is_trusted=secrets is None,
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 pass_fds=[theirs.fileno()],
@@ -88,7 +123,7 @@ class ForkingLauncher(Launcher):
             )
         if secrets is not None:
             secrets = [*paths.project_secrets(), *secrets]
-            self.confinement = {"readable": paths.readable(secrets), "secrets": [str(p.resolve()) for p in secrets]}
+            self.confinement = Confinement(paths.readable(secrets), [str(path.resolve()) for path in secrets])
             self.preload(["autograder.engine.worker.confinement"])
 
     def preload(self, modules: Iterable[str]) -> None:
@@ -96,6 +131,9 @@ class ForkingLauncher(Launcher):
         super().preload(modules)
         with contextlib.suppress(OSError):  # a dead server is reported by launch
             self.control.send(" ".join(["numpy", *self.modules]).encode())
+
+    def prepare_one(self) -> None:
+        """A fork needs no head start."""
 
     def launch(self) -> Child:
         (their_requests, requests), (replies, their_replies) = os.pipe(), os.pipe()
@@ -112,7 +150,7 @@ class ForkingLauncher(Launcher):
             socket.send_fds(self.control, [b" "], fds)
             if answer := self.control.recv(100):
                 return answer
-        raise GraderFault("The process that starts student code has died.")
+        raise WorkerKilled(f"The process that starts student code has died. {self.last_words()}".strip())
 
     def is_alive(self) -> bool:
         return self.server.poll() is None
@@ -121,14 +159,15 @@ class ForkingLauncher(Launcher):
         self.control.close()
         self.server.kill()
         self.server.wait()
+        super().close()
 
 
 def new_launcher(secrets: list[Path] | None) -> Launcher:
     """One that keeps workers from the secrets or, given None, one that trusts them."""
-    if sys.platform == "linux" and hasattr(os, "fork"):
+    if CAN_FORK:
         return ForkingLauncher(secrets)
     if secrets is not None:
-        raise NoIsolation(f"{CANNOT_ISOLATE}: that takes Linux.")
+        raise NoIsolation("Student code cannot be isolated here: that takes Linux.")
     return Launcher()
 
 
@@ -143,13 +182,3 @@ class LauncherOnDemand:
         if not (self.launcher and self.launcher.is_alive()):
             self.launcher = new_launcher(self.secrets)
         return self.launcher
-
-
-def _python(call: str, **options: Any) -> subprocess.Popen[bytes]:
-    """Run a function of autograder.engine.worker.main, with only the libraries left on the path."""
-    code = (
-        f"import sys; sys.path[:] = {[str(PACKAGE.parent), *paths.library_path()]!a}; import autograder; "
-        f"del sys.path[0]; from autograder.engine.worker import main; main.{call}"
-    )
-    environment = {name: os.environ[name] for name in _INHERITED if name in os.environ} | _ENVIRONMENT
-    return subprocess.Popen([sys.executable, "-c", code], env=environment, stderr=subprocess.DEVNULL, **options)

@@ -27,6 +27,12 @@ def library_path() -> list[str]:
     ]
 
 
+def users_path() -> list[str]:
+    """sys.path without the folders that hold this package or a submission, unless libraries live there too."""
+    own = {Path.cwd(), PACKAGE.parent}
+    return [entry for entry in sys.path if entry in library_path() or Path(entry).resolve() not in own]
+
+
 def project_secrets() -> list[Path]:
     """This copy of the project, and any other that is installed beside the libraries."""
     libs = [Path(prefix, "lib") for prefix in (sys.prefix, sys.base_prefix, "/usr", "/usr/local")]

@@ -1,35 +1,52 @@
-"""Read a folder, a zip or a single file into memory, within limits and without following links."""
+"""List a folder, an archive or a single file, and read from it only what is asked for. No link is followed."""
 
+import contextlib
 import functools
+import gzip
 import io
+import lzma
 import os
 import stat
+import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
+from typing import BinaryIO
 
-MOST_BYTES = 100 << 20
-MOST_FILES = 2000
-MOST_DEPTH = 20
-MOST_NESTED_ZIPS = 3
-MOST_CODE_BYTES = 1 << 20  # in one file
-MOST_BYTES_KEPT = 16 << 20  # of code, and again of everything else; data beyond that is left out
-_MOST_ZIP_ENTRIES = 50_000  # litter included
+MAX_BYTES = 100 << 20  # that are read
+MAX_FILES = 2000  # that are read
+MAX_ENTRIES = 100_000  # that are listed
+MAX_DEPTH = 20  # of the folders that hold code
+MAX_NESTED_ARCHIVES = 3
+MAX_TAR_BYTES = 1 << 30  # unpacked: a tar has no index, so to skip a file is to unpack it
+MAX_LINKS_NAMED = 5
 
+_LARGEST_ZIP_INDEX = 32 << 20
 _LITTER = {"__MACOSX", "__pycache__", "node_modules", "site-packages", "venv", "Thumbs.db", "desktop.ini"}
-_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OverflowError, OSError)
+_TAR_SUFFIXES = (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
+# An OSError is the machine's trouble, and not among these.
+_DAMAGE = (
+    *(zipfile.BadZipFile, tarfile.TarError, gzip.BadGzipFile, zlib.error, lzma.LZMAError),
+    *(EOFError, RuntimeError, ValueError, OverflowError),
+)
 
 
 class Refused(Exception):
     """The upload is past a limit."""
 
 
-@dataclass
-class Upload:
-    files: dict[PurePosixPath, bytes | None] = field(default_factory=dict)  # None for a file that was left out
-    notes: list[str] = field(default_factory=list)
+class Damaged(Exception):
+    """An archive cannot be unpacked."""
+
+
+@dataclass(frozen=True)
+class Entry:
+    size: int
+    fetch: Callable[[], bytes]
+    archives: int = 0  # that it lies within
+    path: Path | None = None  # if it is a file on the disk
 
 
 @dataclass(frozen=True)
@@ -40,100 +57,144 @@ class InArchive:
     members: dict[str, zipfile.ZipInfo]  # by their names within the submission
 
 
-def read_upload(path: Path | InArchive) -> Upload:
-    reader = _Reader()
-    if isinstance(path, InArchive):
-        reader.members(PurePosixPath(), path, nesting=0)
-    elif path.is_dir():
-        reader.folder(path, PurePosixPath())
-    else:
-        reader.file(PurePosixPath(path.name), path.stat().st_size, path.read_bytes, nesting=0)
-    return reader.upload
+Origin = Path | InArchive | list[Path]
 
 
 def is_litter(name: str) -> bool:
     return name in _LITTER or name.startswith((".", "#", "~$")) or name.endswith(("~", ".pyc", ".swp"))
 
 
-def is_code(path: PurePosixPath) -> bool:
-    return ".py" in [suffix.lower() for suffix in path.suffixes] or "answer" in path.name.lower()
+def is_archive(name: str) -> bool:
+    return name.lower().endswith((".zip", *_TAR_SUFFIXES))
 
 
-class _Reader:
-    def __init__(self) -> None:
-        self.upload = Upload()
-        self.count = self.size = 0
-        self.kept = {True: 0, False: 0}  # by whether it is code
+@dataclass
+class Upload:
+    entries: dict[PurePosixPath, Entry] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    _contents: dict[PurePosixPath, bytes] = field(default_factory=dict)
+    _streams: contextlib.ExitStack = field(default_factory=contextlib.ExitStack)
+    _listed: int = 0
+    _bytes_read: int = 0
 
-    def folder(self, folder: Path, name: PurePosixPath) -> None:
-        entries = []
+    def add(self, origin: Origin) -> None:
+        if isinstance(origin, InArchive):
+            self._add_members(PurePosixPath(), origin, archives=0)
+        elif isinstance(origin, Path) and origin.is_dir():
+            self._add_folder(origin, PurePosixPath())
+        else:
+            for path in origin if isinstance(origin, list) else [origin]:
+                self.entries[PurePosixPath(path.name)] = Entry(path.stat().st_size, path.read_bytes, path=path)
+
+    def read(self, name: PurePosixPath) -> bytes:
+        if name not in self._contents:
+            entry = self.entries[name]
+            self._bytes_read += entry.size
+            if self._bytes_read > MAX_BYTES:
+                raise Refused(f"more than {MAX_BYTES >> 20} MB of it would have to be read")
+            if len(self._contents) == MAX_FILES:
+                raise Refused(f"more than {MAX_FILES} files would have to be read")
+            self._contents[name] = entry.fetch()
+        return self._contents[name]
+
+    def open_archives(self) -> bool:
+        """Replace each archive by its members. Says whether there was any."""
+        names = [name for name in self.entries if is_archive(name.name)]
+        for name in names:
+            entry = self.entries[name]
+            if entry.archives == MAX_NESTED_ARCHIVES:
+                raise Refused(f"it has archives inside archives more than {MAX_NESTED_ARCHIVES} deep")
+            try:
+                self._open_archive(name, entry)
+            except (Damaged, *_DAMAGE):
+                self.notes.append(f"{name} is damaged, or has a password. Upload the files themselves.")
+            del self.entries[name]
+        return bool(names)
+
+    def _open_archive(self, name: PurePosixPath, entry: Entry) -> None:
+        stream = self._streams.enter_context(entry.path.open("rb")) if entry.path else io.BytesIO(self.read(name))
+        if name.name.lower().endswith(_TAR_SUFFIXES):
+            return self._add_tar(name, stream, entry.archives + 1)
+        stream.seek(max(0, entry.size - _LARGEST_ZIP_INDEX))
+        if stream.read().count(b"PK\x01\x02") > MAX_ENTRIES:  # counted first, since even to list millions is slow
+            raise Refused(f"it holds more than {MAX_ENTRIES:,} files")
+        archive = zipfile.ZipFile(stream)
+        members = {member.filename: member for member in archive.infolist()}
+        self._add_members(name, InArchive(archive, members), entry.archives + 1)
+
+    def close(self) -> None:
+        self._streams.close()
+
+    def _add_folder(self, folder: Path, name: PurePosixPath) -> None:
         with os.scandir(folder) as listing:
-            for entry in listing:
-                self._count(name / entry.name)
-                if not is_litter(entry.name):
-                    entries.append(entry)
+            entries = [entry for entry in listing if self._count() and not is_litter(entry.name)]
         for entry in sorted(entries, key=lambda entry: entry.name):
             path = Path(entry)
-            if entry.is_dir(follow_symlinks=False):
-                if not (path / "pyvenv.cfg").exists():
-                    self.folder(path, name / entry.name)
-            elif entry.is_file(follow_symlinks=False):
-                self.file(name / entry.name, entry.stat().st_size, path.read_bytes, nesting=0)
-            else:
+            if entry.is_file(follow_symlinks=False):
+                self.entries[name / entry.name] = Entry(entry.stat().st_size, path.read_bytes, path=path)
+            elif not entry.is_dir(follow_symlinks=False):
                 self._ignore(name / entry.name)
+            elif len(name.parts) == MAX_DEPTH:
+                self._note_depth()
+            elif not (path / "pyvenv.cfg").exists():
+                self._add_folder(path, name / entry.name)
 
-    def file(self, name: PurePosixPath, size: int, read: Callable[[], bytes], nesting: int) -> None:
-        self.size += size
-        if self.size > MOST_BYTES:
-            raise Refused(f"it holds more than {MOST_BYTES >> 20} MB")
-        self.upload.files[name] = None
-        if name.suffix.lower() == ".zip":
-            if nesting == MOST_NESTED_ZIPS:
-                raise Refused(f"it has zips inside zips more than {MOST_NESTED_ZIPS} deep")
-            try:
-                self.archive(name, read(), nesting + 1)
-                del self.upload.files[name]
-            except _ZIP_ERRORS:
-                self.upload.notes.append(f"{name} is damaged, or has a password. Upload the files themselves.")
-            return
-        code = is_code(name)
-        if size <= (MOST_CODE_BYTES if code else MOST_BYTES_KEPT) and self.kept[code] + size <= MOST_BYTES_KEPT:
-            self.kept[code] += size
-            self.upload.files[name] = read()
-        elif name.suffix == ".py":
-            limits = f"{MOST_CODE_BYTES >> 20} MB for a file and {MOST_BYTES_KEPT >> 20} MB in all"
-            self.upload.notes.append(f"{name} was left out: it is too large. The limits for code are {limits}.")
-
-    def archive(self, name: PurePosixPath, data: bytes, nesting: int) -> None:
-        if data.count(b"PK\x01\x02") > _MOST_ZIP_ENTRIES:  # counted first, since even listing a million is slow
-            raise Refused(f"it holds more than {MOST_FILES} files")
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            self.members(name, InArchive(archive, {member.filename: member for member in archive.infolist()}), nesting)
-
-    def members(self, name: PurePosixPath, files: InArchive, nesting: int) -> None:
+    def _add_members(self, name: PurePosixPath, files: InArchive, archives: int) -> None:
         for filename, member in sorted(files.members.items(), key=lambda entry: entry[0]):
-            inner = PurePosixPath(filename.replace("\\", "/"))
-            if inner.is_absolute() or ".." in inner.parts or stat.S_ISLNK(member.external_attr >> 16):
-                self._count(name)
-                self._ignore(name / str(inner).lstrip("/"))
-            elif inner.parts and not filename.endswith(("/", "\\")) and not any(map(is_litter, inner.parts)):
-                self._count(name / inner)
-                self.file(name / inner, member.file_size, functools.partial(_unzip, files.archive, member), nesting)
+            if not filename.endswith(("/", "\\")):
+                entry = Entry(member.file_size, functools.partial(_unzip, files.archive, member), archives)
+                self._add_member(name, filename, entry, is_link=stat.S_ISLNK(member.external_attr >> 16))
 
-    def _count(self, name: PurePosixPath) -> None:
-        self.count += 1
-        if self.count > MOST_FILES:
-            raise Refused(f"it holds more than {MOST_FILES} files")
-        if len(name.parts) > MOST_DEPTH:
-            raise Refused(f"its folders are more than {MOST_DEPTH} deep")
+    def _add_tar(self, name: PurePosixPath, stream: BinaryIO, archives: int) -> None:
+        archive = tarfile.open(fileobj=stream)  # noqa: SIM115
+        for member in archive:
+            if member.offset_data + member.size > MAX_TAR_BYTES:
+                raise Refused(f"{name} unpacks to more than {MAX_TAR_BYTES >> 20} MB")
+            if not member.isdir():
+                fetch = functools.cache(functools.partial(_untar, archive, member))
+                if member.isfile() and member.size < 1 << 16 and member.name.endswith(".py"):
+                    fetch()  # now, since to come back for it is to unpack all that lies before it again
+                self._add_member(name, member.name, Entry(member.size, fetch, archives), is_link=not member.isfile())
+
+    def _add_member(self, archive: PurePosixPath, filename: str, entry: Entry, is_link: bool) -> None:
+        self._count()
+        inner = PurePosixPath(filename.replace("\\", "/"))
+        if inner.is_absolute() or ".." in inner.parts or is_link:
+            self._ignore(archive / str(inner).lstrip("/"))
+        elif len(inner.parts) > MAX_DEPTH + 1:
+            self._note_depth()
+        elif inner.parts and not any(map(is_litter, inner.parts)):
+            self.entries[archive / inner] = entry
+
+    def _count(self) -> bool:
+        self._listed += 1
+        if self._listed > MAX_ENTRIES:
+            raise Refused(f"it holds more than {MAX_ENTRIES:,} files")
+        return True
+
+    def _note_depth(self) -> None:
+        note = f"Folders that are more than {MAX_DEPTH} deep were not looked into."
+        if note not in self.notes:
+            self.notes.append(note)
 
     def _ignore(self, name: PurePosixPath) -> None:
-        if len(self.upload.notes) < 5:
-            self.upload.notes.append(f"{name} was ignored: it is a link, or lies outside the upload.")
+        if len(self.notes) < MAX_LINKS_NAMED:
+            self.notes.append(f"{name} was ignored: it is a link, or lies outside the upload.")
 
 
 def _unzip(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
     if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise zipfile.BadZipFile("an unusual method of compression")  # Python cannot bound the others' output
-    with archive.open(member) as stream:
-        return stream.read(member.file_size)
+        raise Damaged  # Python cannot bound the output of the other methods
+    try:
+        with archive.open(member) as stream:
+            return stream.read(member.file_size)
+    except _DAMAGE as error:
+        raise Damaged from error
+
+
+def _untar(archive: tarfile.TarFile, member: tarfile.TarInfo) -> bytes:
+    try:
+        stream = archive.extractfile(member)
+        return stream.read(member.size) if stream else b""
+    except _DAMAGE as error:
+        raise Damaged from error

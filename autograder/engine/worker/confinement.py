@@ -11,8 +11,10 @@ import functools
 import mmap
 import os
 import resource
+import signal
 import stat
 import termios
+from collections.abc import Iterator
 from importlib import util
 from pathlib import Path
 
@@ -21,7 +23,8 @@ import numpy as np
 import psutil
 import pyseccomp as seccomp
 
-from autograder.engine.errors import CANNOT_ISOLATE
+from autograder.engine.messages import Confinement, Obstacle
+from autograder.engine.worker.starting import OUTSIDE_SIGNALS, CannotStart
 
 LARGEST_FILE = 32 << 20
 
@@ -38,35 +41,50 @@ _SYSCALLS = """
     uname sysinfo exit exit_group
 """
 _CLONE_THREAD, _MAP_GROWSDOWN = 0x10000, 0x100
+_LANDLOCK_CREATE_RULESET, _ASK_FOR_VERSION = 444, 1
 
 
-def confine(folder: Path, libraries: list[str], readable: list[str], secrets: list[str], memory: int) -> str | None:
-    """Leave this process `folder` to write in, `readable` to read and `memory` more bytes, or say why that fails."""
-    try:
-        _limit_resources(memory)
-        has_landlock = _has_landlock()
-        # Under Landlock a change of user is a second wall, left out where it would hide Python itself.
-        if os.geteuid() == 0 and (not has_landlock or all(map(_open_to_others, [folder.parent, *_sites(libraries)]))):
+def confine(folder: Path, libraries: tuple[str, ...], confinement: Confinement) -> None:
+    """Leave this process its folder to write in, some paths to read and some more memory."""
+    _limit_resources(confinement.memory)
+    has_landlock = _has_landlock()
+    with _or_else(Obstacle.LIBRARY, "A library that correct code may import is missing"):
+        sites = _sites(libraries)
+    # Under Landlock a change of user is a second wall, left out where it would hide Python itself.
+    if os.geteuid() == 0 and (not has_landlock or all(map(_open_to_others, [folder.parent, *sites]))):
+        with _or_else(Obstacle.NO_ISOLATION, "changing to another user failed"):
             _become_nobody(folder)
-        elif not has_landlock:
-            return f"{CANNOT_ISOLATE}: that takes Landlock (Linux 5.13 or later) or root"
-        if has_landlock:
-            _limit_files(folder, readable)
-        elif exposed := [path for path in secrets if os.access(path, os.X_OK if os.path.isdir(path) else os.R_OK)]:
-            return f"{CANNOT_ISOLATE}: there is no Landlock, and other users can read {exposed[0]} (chmod go= it)"
+    elif not has_landlock:
+        raise CannotStart(Obstacle.NO_ISOLATION, "that takes Landlock (Linux 5.13 or later) or root")
+    if has_landlock:
+        with _or_else(Obstacle.NO_ISOLATION, "Landlock failed"):
+            _limit_files(folder, confinement.readable)
+    else:
+        _require_closed(confinement.secrets)
+    with _or_else(Obstacle.NO_ISOLATION, "the seccomp filter cannot be loaded"):
         _limit_syscalls()
-    except (OSError, landlock.LandlockError) as error:
-        return f"{CANNOT_ISOLATE}: {error}"
-    try:
-        for site in _sites(libraries):
-            os.listdir(site)
-    except (OSError, ImportError) as error:
-        return f"Inside the sandbox, correct code cannot import its libraries ({error})"
+    with _or_else(Obstacle.LIBRARY, "Inside the sandbox, correct code cannot read its libraries or its own folder"):
+        for path in (*sites, folder):
+            os.listdir(path)
     np.linalg.solve(np.eye(3) @ np.eye(3), np.ones(3))  # if the sandbox crashes BLAS, let that be before student code
-    return None
 
 
-def _sites(libraries: list[str]) -> list[Path]:
+@contextlib.contextmanager
+def _or_else(obstacle: Obstacle, reason: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        raise CannotStart(obstacle, f"{reason} ({error})") from error
+
+
+def _require_closed(secrets: list[str]) -> None:
+    for path in secrets:
+        if os.access(path, os.X_OK if os.path.isdir(path) else os.R_OK):
+            reason = f"there is no Landlock, and other users can read {path} (chmod go= it)"
+            raise CannotStart(Obstacle.NO_ISOLATION, reason)
+
+
+def _sites(libraries: tuple[str, ...]) -> list[Path]:
     """The folders of the standard library and of each of these."""
     specs = {name: util.find_spec(name) for name in ("json", "numpy", *libraries)}
     if missing := [name for name, spec in specs.items() if spec is None]:
@@ -81,8 +99,12 @@ def _open_to_others(folder: Path) -> bool:
 def _limit_resources(memory: int) -> None:
     with contextlib.suppress(OSError):
         Path("/proc/self/oom_score_adj").write_text("1000")  # if the container runs out, this dies and not the grader
+    in_use = psutil.Process().memory_info()
+    for kind, needed in [(resource.RLIMIT_DATA, in_use.data + memory), (resource.RLIMIT_AS, in_use.vms + memory)]:
+        if 0 <= resource.getrlimit(kind)[0] < needed:
+            raise CannotStart(Obstacle.RESOURCES, "The grader runs under a ulimit that leaves too little memory")
     for kind, most in [
-        (resource.RLIMIT_DATA, psutil.Process().memory_info().data + memory),
+        (resource.RLIMIT_DATA, in_use.data + memory),
         (resource.RLIMIT_FSIZE, LARGEST_FILE),
         (resource.RLIMIT_NOFILE, 256),
         (resource.RLIMIT_CORE, 0),
@@ -102,13 +124,10 @@ def _become_nobody(folder: Path) -> None:
 
 
 def _has_landlock() -> bool:
-    try:
-        ctypes.set_errno(0)  # the library takes a stale errno for its own
-        return landlock.landlock_abi_version() > 0
-    except landlock.SyscallError:
-        return False
-    finally:
-        ctypes.set_errno(0)
+    """Asks the kernel directly, since the library's way fails on kernels with names such as 6.1.85+."""
+    version = ctypes.CDLL(None).syscall(_LANDLOCK_CREATE_RULESET, None, 0, _ASK_FOR_VERSION)
+    ctypes.set_errno(0)  # the library takes a stale errno for its own
+    return bool(version > 0)
 
 
 def _limit_files(folder: Path, readable: list[str]) -> None:
@@ -126,8 +145,10 @@ def _limit_files(folder: Path, readable: list[str]) -> None:
 
 def _limit_syscalls() -> None:
     rules = _rules_for_every_worker()
-    for name in ("kill", "tgkill"):
-        rules.add_rule(seccomp.ALLOW, name, seccomp.Arg(0, seccomp.EQ, os.getpid()))
+    itself = seccomp.Arg(0, seccomp.EQ, os.getpid())
+    for number in set(range(signal.SIGRTMIN)) - OUTSIDE_SIGNALS:
+        rules.add_rule(seccomp.ALLOW, "kill", itself, seccomp.Arg(1, seccomp.EQ, number))
+        rules.add_rule(seccomp.ALLOW, "tgkill", itself, seccomp.Arg(2, seccomp.EQ, number))
     rules.load()
 
 

@@ -41,7 +41,7 @@ def serve_forks(control_fd: int) -> None:
 def serve_alone(*modules: str) -> None:
     """Be one worker, talking over standard input and output. Needs nothing that Windows lacks."""
     requests, replies = os.dup(0), os.dup(1)
-    _silence()
+    _silence(0, 1)
     _work(requests, replies, _preload(list(modules)))
 
 
@@ -53,22 +53,24 @@ def _preload(modules: list[str]) -> str | None:
             if name not in sys.modules:
                 getattr(importlib.import_module(name), "warm_up", lambda: None)()
     except Exception as error:
-        return f"{name} cannot be imported ({type(error).__name__}: {error})"
-    gc.freeze()  # or each fork's first collection would copy every page
-    gc.enable()
+        return f"Importing {name} failed with {type(error).__name__}: {error}"
+    finally:
+        gc.freeze()  # or each fork's first collection would copy every page
+        gc.enable()
     return None
 
 
-def _silence() -> None:
+def _silence(*fds: int) -> None:
     null = os.open(os.devnull, os.O_RDWR)
-    for fd in (0, 1, 2):
+    for fd in fds:
         os.dup2(null, fd)
     os.close(null)
 
 
 def _work(requests_fd: int, replies_fd: int, problem: str | None) -> None:
     try:
-        _silence()
+        _silence(0, 1, 2)
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # or an interrupt from outside would be the student's exception
         session.Session(open(requests_fd, "rb"), open(replies_fd, "wb")).run(problem)  # noqa: SIM115
     finally:
         os._exit(1)  # no exit handlers: they may be the student's

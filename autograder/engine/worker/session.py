@@ -1,25 +1,34 @@
 """One worker's conversation with the grader: confine itself, load the submission, then make calls."""
 
+import contextlib
 import io
 import os
-import random
 import sys
 import threading
 import time
 import traceback
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, BinaryIO
 
-import numpy.random
-
-from autograder.cases import codec
-from autograder.cases.calls import Instance, Request, Target
-from autograder.engine.worker import calling
-from autograder.engine.worker.loader import Loader
-from autograder.engine.worker.plain import TOO_LARGE
+from autograder.cases import calls, codec
+from autograder.cases.calls import Request, StandIn, Target
+from autograder.engine import messages
+from autograder.engine.messages import Failure, FailureKind, Load, Obstacle, Ready, Reply, Run, ShowEdit, Trace
+from autograder.engine.worker.calls import randomness
+from autograder.engine.worker.calls.arrays import NumPyCall
+from autograder.engine.worker.calls.calling import Caller, Watch
+from autograder.engine.worker.calls.plain import TOO_LARGE
+from autograder.engine.worker.calls.stand_ins import standing_in
+from autograder.engine.worker.importing.loader import Loader
+from autograder.engine.worker.printing import Printed
+from autograder.engine.worker.probing.steps import OutOfSteps, StepCounter
+from autograder.engine.worker.probing.tracing import Tracer
+from autograder.engine.worker.probing.workbench import Workbench
+from autograder.engine.worker.starting import CannotStart
 from autograder.engine.worker.tracebacks import StudentFiles
 
-PRINTED_BYTES_KEPT = 1000
 SECONDS_BEFORE_STUCK = 0.25
 RECURSION_LIMIT = 3000  # room for several frames at each step of the longest chain
 
@@ -28,64 +37,125 @@ class Session:
     def __init__(self, requests: BinaryIO, replies: BinaryIO) -> None:
         self.requests, self.replies = requests, replies
         self.sending = threading.Lock()
-        self.printed = _Printed()
+        self.printed = Printed()
         self.call_under_way: object = None
+
+    def run(self, broken_library: str | None) -> None:
+        try:
+            self.start(self.receive(), broken_library)
+        except CannotStart as error:
+            return self.tell(Ready(os.getpid(), error.obstacle, error.reason))
+        self.tell(Ready(os.getpid()))
+        handlers: dict[type, Any] = {Load: self.load, Run: self.call, Trace: self.trace, ShowEdit: self.show_edit}
+        while True:
+            message = self.receive()
+            handlers[type(message)](message)
+
+    def receive(self) -> Any:
+        return codec.decode(codec.receive(self.requests), messages.FROM_GRADER)
 
     def send(self, message: bytes) -> None:
         with self.sending:
             codec.send(self.replies, message)
 
-    def tell(self, *message: Any) -> None:
+    def tell(self, message: Any) -> None:
         self.send(codec.encode(message))
 
-    def run(self, problem: str | None) -> None:
-        folder, libraries, confinement = codec.decode(codec.receive(self.requests))
-        self.files = StudentFiles(Path(folder))
-        os.chdir(folder)
-        if confinement and not problem:
+    def start(self, start: messages.Start, broken_library: str | None) -> None:
+        if broken_library:
+            raise CannotStart(Obstacle.LIBRARY, broken_library)
+        os.chdir(start.folder)
+        if start.confinement:
             from autograder.engine.worker.confinement import confine
 
-            problem = confine(Path(folder), libraries, **confinement)
-        self.tell(os.getpid(), problem)  # the last message that the grader can trust
-        if problem:
-            return
+            confine(Path(start.folder), start.libraries, start.confinement)
         sys.dont_write_bytecode = True
         sys.stdout = sys.stderr = io.TextIOWrapper(self.printed, "utf-8", "replace", write_through=True)
-        self.loader = Loader(self.files, libraries, self.tell)
+        randomness.replace_entropy()
+        self.files = StudentFiles(Path(start.folder))
+        self.loader = Loader(self.files, start.libraries)
         threading.Thread(target=self.report_where_stuck, daemon=True).start()
-        while True:
-            command, *arguments = codec.decode(codec.receive(self.requests), [Target])
-            getattr(self, command)(*arguments)  # load or call
 
-    def load(self, files: list[str], skipped: list[tuple[str, int]], definitions_only: bool) -> None:
-        self.callers: dict[Target, calling.Caller] = {}
-        self.loader.load(files, skipped, definitions_only)
+    def load(self, load: Load) -> None:
+        self.last_load = load
+        self.import_afresh(self.tell)
         pyplot = sys.modules.get("matplotlib.pyplot")
-        self.tell("loaded", self.printed.take(), bool(pyplot and pyplot.get_fignums()))
+        plotted = bool(pyplot and pyplot.get_fignums())
+        self.tell(messages.Loaded(bool(self.printed.take()), plotted, list(self.loader.remarks)))
 
-    def call(self, target: Target, one_model: bool, trace: bool, requests: list[tuple[bytes, int]]) -> None:
-        # A solution that draws random numbers gets the same grade each time.
-        random.seed(0)
-        numpy.random.seed(0)
-        caller = self.callers.setdefault(target, calling.Caller(self.loader.modules.get(target.file), target))
-        for encoded, size_limit in requests:
-            request = codec.decode(encoded, (Request, Instance))
-            called: set[str] = set()
-            self.call_under_way = request
-            sys.setrecursionlimit(RECURSION_LIMIT)
-            try:
-                with calling.tracing(self.loader.modules.values(), target.peers if trace else (), called):
-                    outputs, problems = caller(request, one_model)
-                error = None
-            except BaseException as raised:
-                outputs, problems, error = {}, {}, self.files.describe(raised)
-            self.call_under_way = None
-            printed = self.printed.take()
-            reply = codec.encode(("reply", outputs, problems, error, printed, sorted(called)))
-            if len(reply) > size_limit:
-                problems = dict.fromkeys(outputs, TOO_LARGE)
-                reply = codec.encode(("reply", {}, problems, None, printed, []))
-            self.send(reply)
+    def import_afresh(self, tell: Any = None) -> None:
+        randomness.seed(0)
+        self.loader.load(self.last_load, tell)
+        self.callers: dict[Target, Caller] = {}
+        self.workbench = Workbench(self.loader)
+
+    def call(self, run: Run) -> None:
+        requests = [codec.decode(encoded, calls.CLASSES) for encoded, _, _ in run.orders]
+        for version in run.versions:
+            with contextlib.ExitStack() as edits:
+                for index, (request, (_, seed, size_limit)) in enumerate(zip(requests, run.orders)):
+                    if run.afresh:
+                        self.import_afresh()
+                    if version and (run.afresh or not index):
+                        edits.enter_context(self.workbench.applied(version))
+                    reply = self.counted_reply(run, request, seed)
+                    if not index and not run.max_steps and randomness.was_used():
+                        reply = replace(reply, drew=True)
+                    encoded = codec.encode(reply)
+                    if len(encoded) > size_limit:
+                        encoded = codec.encode(Reply(problems=dict.fromkeys(reply.values, TOO_LARGE)))
+                    self.send(encoded)
+
+    def counted_reply(self, run: Run, request: Request, seed: int) -> Reply:
+        if self.workbench.is_unusable:
+            return Reply(failure=Failure(FailureKind.RAISED))
+        if not run.max_steps:
+            return self.reply(run.target, request, seed, run.stand_ins, run.one_model)
+        counter = StepCounter(self.files.prefix, run.max_steps)
+        reply = self.reply(run.target, request, seed, run.stand_ins, run.one_model, lambda _: counter, briefly=True)
+        return replace(reply, steps=counter.taken)
+
+    def reply(
+        self,
+        target: Target,
+        request: Request,
+        seed: int,
+        stand_ins: tuple[StandIn, ...],
+        one_model: bool = False,
+        watch: Watch = contextlib.nullcontext,
+        briefly: bool = False,
+    ) -> Reply:
+        reached: set[str] = set()
+
+        @contextlib.contextmanager
+        def with_stand_ins(call: NumPyCall) -> Iterator[None]:
+            with standing_in(self.loader.modules, stand_ins, request.recordings, call, reached), watch(call):
+                yield
+
+        if target not in self.callers:
+            self.callers[target] = Caller(self.loader.modules.get(target.file), target)
+        self.call_under_way = object()
+        sys.setrecursionlimit(RECURSION_LIMIT)
+        try:
+            reply = self.callers[target](request, seed, one_model, with_stand_ins if stand_ins else watch)
+        except OutOfSteps:
+            reply = Reply(failure=Failure(FailureKind.OUT_OF_STEPS))
+        except BaseException as error:
+            reply = Reply(failure=Failure(FailureKind.RAISED) if briefly else self.files.describe(error))
+        self.call_under_way = None
+        printed = self.printed.take()
+        return replace(reply, printed=printed, stood_in=sorted(reached)) if printed or reached else reply
+
+    def trace(self, trace: Trace) -> None:
+        encoded, seed, _ = trace.order
+        self.callers.clear()
+        with Tracer(self.workbench, trace.version) as tracer:
+            request = codec.decode(encoded, calls.CLASSES)
+            reply = self.reply(trace.target, request, seed, trace.stand_ins, watch=tracer.watching, briefly=True)
+        self.tell(tracer.findings(reply, trace.with_edits))
+
+    def show_edit(self, edit: ShowEdit) -> None:
+        self.tell(self.workbench.shown(edit.splices))
 
     def report_where_stuck(self) -> None:
         """A worker that runs out of time is killed, so it says where it is beforehand."""
@@ -94,26 +164,6 @@ class Session:
             time.sleep(SECONDS_BEFORE_STUCK)
             if seen is not None and seen is self.call_under_way:
                 stack = list(traceback.walk_stack(sys._current_frames()[main]))
-                self.tell("stuck", self.files.frames(stack[::-1]))
+                self.tell(messages.Stuck(self.files.frames(stack[::-1])))
                 del stack  # or its frames would keep the call's tensors alive
             seen = self.call_under_way
-
-
-class _Printed(io.BytesIO):
-    """Standard output that keeps the start of what is written to it, and drops the rest."""
-
-    def write(self, data: Any) -> int:
-        super().write(data[: max(0, PRINTED_BYTES_KEPT - self.tell())])
-        return len(data)
-
-    def fileno(self) -> int:
-        return 1
-
-    def close(self) -> None:
-        """Stay open for the next call."""
-
-    def take(self) -> str:
-        text = self.getvalue().decode(errors="replace")
-        self.seek(0)
-        self.truncate()
-        return text

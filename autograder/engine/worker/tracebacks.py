@@ -6,9 +6,14 @@ import traceback
 from collections.abc import Iterable
 from pathlib import Path
 from types import FrameType
-from typing import Any
+
+import numpy as np
+
+from autograder.engine.messages import Failure, FailureKind, Frame
+from autograder.engine.worker.calls.arrays import NotDefined
 
 FRAMES_KEPT = 10
+BYTES_TO_SPARE = 64 << 20  # with less memory left than this, any error is taken to be for want of it
 
 
 class StudentFiles:
@@ -25,17 +30,16 @@ class StudentFiles:
     def name(self, path: str) -> str:
         return path.removeprefix(self.prefix).replace(os.sep, "/")
 
-    def frames(self, stack: Iterable[tuple[FrameType, int]]) -> list[tuple[str, int, str]]:
-        """(file, line, function), outermost first. Of a deep recursion only the two ends are kept."""
+    def frames(self, stack: Iterable[tuple[FrameType, int]]) -> list[Frame]:
+        """Outermost first. Of a deep recursion only the two ends are kept."""
         frames = [
-            (self.name(frame.f_code.co_filename), line or 0, frame.f_code.co_name)
+            Frame(self.name(frame.f_code.co_filename), line or 0, frame.f_code.co_name)
             for frame, line in stack
             if frame.f_code.co_filename in self
         ]
         return frames if len(frames) <= FRAMES_KEPT else frames[: FRAMES_KEPT // 2] + frames[-FRAMES_KEPT // 2 :]
 
-    def describe(self, error: BaseException) -> tuple[Any, ...]:
-        """(the names of its type and of that type's bases, its message, its frames)."""
+    def describe(self, error: BaseException) -> Failure:
         frames = self.frames(traceback.walk_tb(error.__traceback__))
         try:
             message = str(error)
@@ -43,5 +47,24 @@ class StudentFiles:
             message = ""
         if isinstance(error, SyntaxError) and error.filename and error.filename in self:
             message = error.msg
-            frames.append((self.name(error.filename), error.lineno or 1, "<module>"))
-        return [cls.__name__ for cls in type(error).__mro__], message.replace(self.prefix, "")[:1500], frames
+            frames.append(Frame(self.name(error.filename), error.lineno or 1, "<module>"))
+        types = [cls.__name__ for cls in type(error).__mro__]
+        return Failure(_kind_of(error), str(message).replace(self.prefix, "")[:1500], types, frames)
+
+
+def _kind_of(error: BaseException) -> FailureKind:
+    if type(error) is NotImplementedError:
+        return FailureKind.NOT_IMPLEMENTED
+    if isinstance(error, NotDefined):
+        return FailureKind.NOT_DEFINED
+    if isinstance(error, MemoryError) or _is_memory_used_up():  # torch's allocator raises a plain RuntimeError
+        return FailureKind.MEMORY
+    return FailureKind.RAISED
+
+
+def _is_memory_used_up() -> bool:
+    try:
+        np.empty(BYTES_TO_SPARE, np.uint8)
+    except MemoryError:
+        return True
+    return False

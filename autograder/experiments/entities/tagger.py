@@ -11,7 +11,7 @@ from torch import Tensor
 from torch.nn.functional import dropout, pad
 from torch.nn.utils.rnn import pack_sequence, pad_packed_sequence, pad_sequence
 
-from autograder.experiments.iob import TaggedSentence, as_iob2
+from autograder.experiments.entities.iob import TaggedSentence, as_iob2
 from autograder.experiments.vocabulary import Vocabulary
 
 EMBEDDING_DIM = 64

@@ -2,7 +2,7 @@
 
 from random import Random
 
-from autograder.experiments.iob import TaggedSentence
+from autograder.experiments.entities.iob import TaggedSentence
 
 SIZES = {"train": 320, "dev": 60, "test": 100}
 TEMPLATES = (

@@ -1,11 +1,8 @@
 """Named-entity recognition with the chain CRF: the task of the 2020 handout's section 1."""
 
-import argparse
 import re
-import sys
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
-from importlib import import_module
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -13,15 +10,17 @@ from typing import NamedTuple
 import torch
 
 from autograder.engine.errors import UsageError
+from autograder.engine.modules import imported
+from autograder.engine.outputs import OutputFolder
+from autograder.engine.reports.tables import as_csv, one_line, table
 from autograder.experiments import output
 from autograder.experiments.data_files import find_splits
-from autograder.experiments.entity_scores import entity_score, score_table
-from autograder.experiments.iob import TaggedSentence, read_iob
-from autograder.experiments.model_files import importable
-from autograder.experiments.options import named_files
-from autograder.experiments.tagger import BATCH_SIZE, Tagger
-from autograder.experiments.toy_entities import toy_entities
+from autograder.experiments.entities.iob import TaggedSentence, read_iob
+from autograder.experiments.entities.scores import entity_score, score_table
+from autograder.experiments.entities.tagger import BATCH_SIZE, Tagger
+from autograder.experiments.entities.toy import toy_entities
 
+FILES = ("ner-scores.csv", "ner-curves.csv", "ner-curves.png", "ner-results.md")
 EPOCHS = 20
 TOY_EPOCHS = 8
 LEARNING_RATE = 0.01
@@ -45,26 +44,8 @@ class Epoch(NamedTuple):
 def run_experiment(models: Path, data: Path | None, out: Path, seed: int = 0) -> str:
     """Train the model of the folder `models`, write the results into `out`, and return them as Markdown."""
     corpus = load_corpus(data, {}, seed)
-    output.make_folder(out)
     tagger, history = train(models, corpus, corpus.default_epochs, seed)
-    return write_report(score_table(*tags_of(tagger, corpus.test)), history, out)
-
-
-def run_command(models: Path, arguments: argparse.Namespace) -> None:
-    torch.set_num_threads(arguments.threads)
-    corpus = load_corpus(arguments.data, named_files(arguments), arguments.seed, arguments.columns)
-    output.make_folder(arguments.out)
-    tagger, history = train(models, corpus, arguments.epochs or corpus.default_epochs, arguments.seed)
-    scores = score_table(*tags_of(tagger, corpus.test))
-    write_report(scores, history, arguments.out)
-    output.print_table(scores)
-    output.note(f"The scores, the plot and its numbers are in {arguments.out}.")
-    for text in arguments.tag:
-        print_tags(tagger, text)
-    if arguments.interactive:
-        output.note("Type a sentence on each line. An empty line ends.")
-        while text := sys.stdin.readline().strip():
-            print_tags(tagger, text)
+    return write_report(score_table(*tags_of(tagger, corpus.test)), history, OutputFolder(out))
 
 
 def load_corpus(
@@ -83,8 +64,8 @@ def train(models: Path, corpus: Corpus, epochs: int, seed: int) -> tuple[Tagger,
     """The tagger after its best epoch on the dev sentences, or after the last if there are none."""
     torch.manual_seed(seed)
     random = Random(seed)
-    with importable(models, "bilstm_crf"):
-        tagger = Tagger(import_module("bilstm_crf"), corpus.train)
+    with imported(models, ["bilstm_crf.py"]) as modules:
+        tagger = Tagger(modules["bilstm_crf.py"], corpus.train)
     optimizer = torch.optim.Adam(tagger.model.parameters(), lr=LEARNING_RATE, fused=True)
     history: list[Epoch] = []
     with output.progress_bars() as progress:
@@ -126,19 +107,17 @@ def print_tags(tagger: Tagger, text: str) -> None:
         for word in ([part] if part in tagger.vocabulary.counts else TYPED_WORD.findall(part))
     ]
     if words:
-        print(" ".join(output.printable(f"{word}/{tag}") for word, tag in zip(words, tagger.predict([words])[0])))
+        print(" ".join(one_line(f"{word}/{tag}") for word, tag in zip(words, tagger.predict([words])[0])))
 
 
-def write_report(scores: output.Rows, history: list[Epoch], out: Path) -> str:
+def write_report(scores: output.Rows, history: list[Epoch], out: OutputFolder) -> str:
     """Write every file, and return the Markdown of ner-results.md."""
-    output.write_csv(out / "ner-scores.csv", scores)
-    output.write_csv(out / "ner-curves.csv", [Epoch._fields, *history])
     epochs, losses, f1s = zip(*history)
-    curves = {"Training loss": losses} | ({} if None in f1s else {"Dev F1 (%)": f1s})
+    curves = {"Training loss": losses} if None in f1s else {"Training loss": losses, "Dev F1 (%)": f1s}
     figure = output.side_by_side(list(curves), "Epochs")
     for axes, values in zip(figure.axes, curves.values()):
         axes.plot(epochs, values, "o-", markersize=4)
-    figure.savefig(out / "ner-curves.png")
-    markdown = output.markdown_table(scores) + "\n![Training curves](ner-curves.png)\n"
-    (out / "ner-results.md").write_text(markdown, encoding="utf-8")
+    markdown = f"{table(scores[0], scores[1:])}\n\n![Training curves](ner-curves.png)\n"
+    contents = as_csv(scores[0], scores[1:]), as_csv(Epoch._fields, history), output.as_png(figure), markdown.encode()
+    out.write(dict(zip(FILES, contents)))
     return markdown

@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 
 MODULES = ("baseline_template", "lstm_crf_template")
+MODEL_FILES = [f"{module}.py" for module in MODULES]
 LEARNING_RATE = 1e-4
 
 

@@ -6,9 +6,10 @@ from pathlib import Path
 from random import Random
 
 from autograder.engine.errors import UsageError
+from autograder.engine.outputs import OutputFolder
 from autograder.experiments.data_files import SPLITS
-from autograder.experiments.output import make_folder, note
-from autograder.experiments.treebank import read_trees
+from autograder.experiments.output import note
+from autograder.experiments.trees.treebank import read_trees
 
 TREEBANK_SUFFIXES = (".mrg", ".ptb", ".tree", ".trees", ".parse", ".txt")
 
@@ -30,9 +31,7 @@ def prepare(sources: Sequence[Path], out: Path, shares: Sequence[int], max_words
     if len(lines) <= dev + test:
         raise UsageError(f"Too few trees to split in three: {len(lines)}.")
     parts = lines[dev + test :], lines[:dev], lines[dev : dev + test]
-    make_folder(out)
-    for target, part in zip(targets, parts):
-        target.write_text("\n".join(part) + "\n", encoding="utf-8")
+    OutputFolder(out).write({target.name: ("\n".join(part) + "\n").encode() for target, part in zip(targets, parts)})
     return {target: len(part) for target, part in zip(targets, parts)}
 
 

@@ -2,12 +2,14 @@
 
 import math
 from decimal import Decimal
-from pathlib import Path
 from typing import NamedTuple
 
-from autograder.experiments.output import Rows, markdown_table, side_by_side, write_csv
-from autograder.experiments.tree_models import Metrics
+from autograder.engine.outputs import OutputFolder
+from autograder.engine.reports.tables import as_csv, table
+from autograder.experiments.output import Rows, as_png, side_by_side
+from autograder.experiments.trees.models import Metrics
 
+FILES = ("table.csv", "curves.csv", "accuracy.png", "loss.png", "results.md")
 METRIC_NAMES = ("Loss", "AC", "LAC")
 
 
@@ -22,14 +24,13 @@ class History(NamedTuple):
     test: Metrics
 
 
-def write_report(histories: dict[str, History], out: Path) -> str:
+def write_report(histories: dict[str, History], out: OutputFolder) -> str:
     """Write every file, and return the Markdown of results.md."""
-    write_csv(out / "table.csv", final_table(histories))
-    write_csv(out / "curves.csv", curves(histories))
-    plot(histories, {"accuracy": "all nodes", "leaf_accuracy": "leaves"}, "Accuracy", out / "accuracy.png")
-    plot(histories, {"loss": "loss"}, "Loss", out / "loss.png")
-    markdown = markdown_table(final_table(histories)) + "\n![Accuracy](accuracy.png)\n\n![Loss](loss.png)\n"
-    (out / "results.md").write_text(markdown, encoding="utf-8")
+    (header, *rows), (curves_header, *points) = final_table(histories), curves(histories)
+    markdown = f"{table(header, rows)}\n\n![Accuracy](accuracy.png)\n\n![Loss](loss.png)\n"
+    accuracy = plot(histories, {"accuracy": "all nodes", "leaf_accuracy": "leaves"}, "Accuracy")
+    contents = as_csv(header, rows), as_csv(curves_header, points), accuracy, plot(histories, {"loss": "loss"}, "Loss")
+    out.write(dict(zip(FILES, [*contents, markdown.encode()])))
     return markdown
 
 
@@ -52,7 +53,7 @@ def curves(histories: dict[str, History]) -> Rows:
     return rows
 
 
-def plot(histories: dict[str, History], metrics: dict[str, str], y_label: str, path: Path) -> None:
+def plot(histories: dict[str, History], metrics: dict[str, str], y_label: str) -> bytes:
     # The losses have different units: a mean over nodes for the baseline, a sum over the tree for the CRF.
     figure = side_by_side(list(histories), "Batches", share_y="loss" not in metrics)
     for axes, (checkpoints, _) in zip(figure.axes, histories.values()):
@@ -63,4 +64,4 @@ def plot(histories: dict[str, History], metrics: dict[str, str], y_label: str, p
                 axes.plot(batches, values, style, color=f"C{colour}", markersize=4, label=f"{name}, {split}")
         axes.set_ylabel(y_label)
         axes.legend()
-    figure.savefig(path)
+    return as_png(figure)

@@ -1,8 +1,6 @@
 """One epoch of the baseline and of the LSTM-CRF: the experiment of questions 12 to 14."""
 
-import argparse
 import math
-import sys
 import traceback
 from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
@@ -15,14 +13,14 @@ from typing import NamedTuple
 import torch
 
 from autograder.engine.errors import UsageError
+from autograder.engine.modules import imported
+from autograder.engine.outputs import OutputFolder
 from autograder.experiments.data_files import find_splits
-from autograder.experiments.model_files import importable
-from autograder.experiments.options import TREE_MODELS, TREE_TRAINING, add_tree_options, named_files
-from autograder.experiments.output import make_folder, note, print_table, progress_bars
-from autograder.experiments.toy_trees import toy_treebank
-from autograder.experiments.tree_models import LEARNERS, MODULES, Example, Learner, Metrics
-from autograder.experiments.tree_report import Checkpoint, History, final_table, write_report
-from autograder.experiments.treebank import Sentence, flattened, read_trees
+from autograder.experiments.output import note, progress_bars
+from autograder.experiments.trees.models import LEARNERS, MODEL_FILES, Example, Learner, Metrics
+from autograder.experiments.trees.report import Checkpoint, History, write_report
+from autograder.experiments.trees.toy import toy_treebank
+from autograder.experiments.trees.treebank import Sentence, flattened, read_trees
 from autograder.experiments.vocabulary import Vocabulary
 
 TRAINING_WINDOW = 100  # batches
@@ -40,33 +38,7 @@ class Corpus(NamedTuple):
 
 def run_experiment(models: Path, data: Path | None, out: Path, seed: int = 0) -> str:
     """Train both models of the folder `models`, write the results into `out`, and return them as Markdown."""
-    corpus = load_corpus(data, {}, seed)
-    make_folder(out)
-    return write_report(train_models(models, TREE_MODELS, corpus, seed), out)
-
-
-def run_command(models: Path, arguments: argparse.Namespace) -> None:
-    torch.set_num_threads(arguments.threads)
-    corpus = load_corpus(arguments.data, named_files(arguments), arguments.seed, arguments.limit)
-    make_folder(arguments.out)
-    names = [arguments.only] if arguments.only else TREE_MODELS
-    histories = train_models(models, names, corpus, arguments.seed, arguments.validate_every)
-    write_report(histories, arguments.out)
-    print_table(final_table(histories))
-    note(f"The table, the plots and their numbers are in {arguments.out}.")
-
-
-def main(models: Path) -> None:
-    """The kit's train.py."""
-    parser = argparse.ArgumentParser(description=TREE_TRAINING)
-    add_tree_options(parser)
-    try:
-        run_command(models, parser.parse_args())
-    except UsageError as error:
-        note(f"error: {error}")
-        sys.exit(2)
-    except KeyboardInterrupt:
-        sys.exit(130)
+    return write_report(train_models(models, list(LEARNERS), load_corpus(data, {}, seed), seed), OutputFolder(out))
 
 
 def load_corpus(data: Path | None, named: Mapping[str, Path], seed: int, limit: int | None = None) -> Corpus:
@@ -99,7 +71,7 @@ def train_models(
     """The history of each model that is implemented, by its title."""
     validate_every = validate_every or min(VALIDATE_EVERY, math.ceil(len(corpus.train) / 10))
     histories = {}
-    with importable(models, *MODULES):
+    with imported(models, MODEL_FILES):
         for name in names:
             torch.manual_seed(seed)
             try:

@@ -1,11 +1,26 @@
 """Check your work: `python check.py`, or `python check.py NAME` for one function or check."""
 
+# Any Python can read this file, so that an old one gets to say that it is too old.
 import sys
 
+if sys.version_info < (3, 10):  # noqa: UP036
+    sys.exit("The self-check needs Python 3.10 or later, and this is " + sys.version.split()[0] + ".")
+
 try:
+    import autograder
+
+    # With this folder last, a helper of yours that is called random.py or code.py breaks no library.
+    sys.path.sort(key=lambda entry: entry == autograder.__path__[0][: -len("/autograder")])
+    import psutil  # noqa: F401
+    import rich  # noqa: F401
+
     from autograder.engine.entry.selfcheck import case, main
 except ModuleNotFoundError as error:
-    sys.exit(f"{error}. Run `pip install -r requirements.txt` first.")
+    if error.name == "autograder":
+        sys.exit("The folder autograder is missing beside check.py. Unpack the whole kit.")
+    sys.exit(
+        str(error) + '. Run `pip install -r requirements.txt` first. If that fails, see "Installing" in README.md.'
+    )
 
 __all__ = ["case"]
 

@@ -1,1 +1,1 @@
-"""Name the mistake behind a failure, from outputs alone and never from the source."""
+"""Account for a function's wrong outputs, from those outputs alone."""

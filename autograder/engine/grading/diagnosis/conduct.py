@@ -1,75 +1,82 @@
-"""General findings beside the values: leftover state, overwritten inputs and broken gradients."""
+"""Findings beside the values: leftover state, overwritten inputs and broken gradients."""
 
-import numpy as np
-
-from autograder.cases.calls import BACKWARD, GRADIENT_OF, OVERWRITTEN
-from autograder.cases.expectations import as_numbers
+from autograder.cases.display import listed
+from autograder.cases.expectations import is_finite, numbers_in
+from autograder.cases.facets import INPUTS, Aspect
 from autograder.cases.suite import Case
-from autograder.engine.grading.diagnosis.finding import Finding
-from autograder.engine.grading.trial import Trial, wrong_facets
+from autograder.engine.grading.diagnosis.finding import Faults, Finding
+from autograder.engine.grading.trial import Trial
+from autograder.engine.messages import Symptom
+
+EARLIER_CALLS = Finding(
+    "depends-on-earlier-calls",
+    "The result depends on earlier calls: a case that fails after others is right when it comes first. Something "
+    "outlives a call, such as a cache, a list kept on self or in a global, or a mutable default argument.",
+    symptom=Symptom.STATE_KEPT,
+)
+_CUTS = ".detach(), .data, .item(), NumPy, no_grad, or torch.tensor(...) around tensors"
 
 
-def earlier_calls(trial: Trial) -> Finding | None:
-    if not trial.alone:
+def overwritten(trial: Trial, faults: Faults) -> Finding | None:
+    cases = [trial.function.case(number) for number, facets in faults.items() if INPUTS in facets]
+    if not cases:
         return None
-    case, reply = trial.alone
-    if OVERWRITTEN in trial.wrong[case.number] and not trial.replies[case.number].failure:
-        return None
-    if wrong_facets(case, reply):
-        return None
+    case = cases[0]
+    inputs = case.instance.arguments | case.instance.weights
+    changed = [name for name in inputs if name in trial.replies[case.number].overwritten]
+    if any(_is_nested(inputs[name]) for name in changed):
+        advice = "A shallow copy still shares the sets, lists and arrays that are inside."
+    else:
+        advice = "Indexing and plain assignment make no copy, so += or an assignment to an element writes into it."
+    hint = f"The call changed {listed(changed) or 'an input'}, which the caller still needs. {advice}"
     return Finding(
-        "depends-on-earlier-calls",
-        "The result depends on earlier calls: a case that fails after others is right when it comes first. Look for "
-        "something that outlives a call, such as a cache, a list or tensor kept on self or in a global, or a mutable "
-        "default argument.",
+        "inputs-overwritten", hint, symptom=Symptom.INPUT_WRITTEN, cases=tuple(each.number for each in cases)
     )
 
 
-def overwritten(trial: Trial, case: Case) -> Finding | None:
-    names = trial.replies[case.number].outputs.get(OVERWRITTEN)
-    known = [*case.instance.arguments, *case.instance.weights]
-    changed = [name for name in known if isinstance(names, list) and any(name == str(item) for item in names)]
-    if not changed:
-        return None
-    return Finding(
-        "inputs-overwritten",
-        f"The call changed {' and '.join(changed)}, which the caller still needs. Indexing and plain assignment share "
-        "memory with the original, so += or an assignment to an element writes into it.",
-    )
+def _is_nested(value: object) -> bool:
+    items = value.values() if isinstance(value, dict) else value
+    return isinstance(value, (dict, list, tuple)) and any(
+        hasattr(item, "__len__") and not isinstance(item, str) for item in items
+    )  # type: ignore[attr-defined]
 
 
-def gradient(trial: Trial, case: Case) -> Finding:
-    """For a case with right values and a wrong gradient."""
-    reply = trial.replies[case.number]
-    if BACKWARD in reply.problems:
-        if "inplace operation" in reply.problems[BACKWARD]:
-            return Finding(
-                "gradient-in-place",
-                "The values are right, but backward fails: a tensor that autograd had saved was then changed in "
-                "place. Build new tensors in place of += or writing into one that was already used.",
-            )
-        return Finding("gradient-error", "The values are right, but backward fails.")
-    facets = [facet for facet in case.expected if facet.startswith(GRADIENT_OF)]
-    family = [other for other in trial.evidence() if other.family == case.family]
-    wrong = [facet for facet in facets if any(facet in trial.wrong[other.number] for other in family)]
-
-    def arrays(facet: str, cases: list[Case]) -> list[np.ndarray]:
-        found = (as_numbers(trial.replies[other.number].outputs.get(facet)) for other in cases)
-        return [array for array in found if array is not None]
-
-    cut = [facet for facet in wrong if not any(array.any() for array in arrays(facet, trial.evidence()))]
-    broken = [facet for facet in wrong if not all(np.isfinite(array).all() for array in arrays(facet, family))]
-    names = ", ".join(facet.removeprefix(GRADIENT_OF) for facet in broken or cut or wrong)
-    causes = ".detach(), .data, .item(), NumPy, no_grad, or torch.tensor(...) around tensors"
-    if broken:
-        return Finding(
-            "gradient-not-finite",
-            f"The values are right, but the gradient of {names} is NaN or infinite. That comes from an intermediate "
-            "result that overflows, or from the log of zero.",
+def gradient(trial: Trial, cases: list[Case]) -> Finding:
+    """For cases with right values and a wrong gradient."""
+    numbers, first = tuple(case.number for case in cases), trial.replies[cases[0].number]
+    if first.changed_saved_tensor:
+        hint = (
+            "The values are right, but backward fails: a tensor that autograd had saved was then changed in place, "
+            "by += or by writing into it."
         )
-    if cut:
-        return Finding("gradient-cut", f"The values are right, but no gradient reaches {names}. Look for {causes}.")
-    return Finding(
-        "gradient-partial",
-        f"The values are right, but the gradient of {names} is not: some term has left the graph. Look for {causes}.",
-    )
+        return Finding("gradient-in-place", hint, cases=numbers)
+    if first.backward_error:
+        return Finding("gradient-error", "The values are right, but backward fails.", cases=numbers)
+    facets = [facet for case in cases for facet in trial.wrong[case.number] if facet.aspect is Aspect.GRADIENT]
+    wrong = list(dict.fromkeys(facet.subject for facet in facets))
+    broken = [name for name in wrong if not all(is_finite(trial.replies[n].gradients.get(name)) for n in numbers)]
+    if broken:
+        hint = (
+            f"The values are right, but the gradient of {listed(broken)} is NaN or infinite. That comes from an "
+            "intermediate result that overflows, or from the log of zero."
+        )
+        return Finding("gradient-not-finite", hint, symptom=Symptom.NOT_FINITE, cases=numbers)
+    if cut := [name for name in wrong if is_never_reached(trial, name)]:
+        hint = f"The values are right, but no gradient reaches {listed(cut)}. Look for {_CUTS}."
+        return Finding("gradient-cut", hint, symptom=Symptom.GRADIENT_CUT, cases=numbers)
+    hint = f"The values are right, but the gradient of {listed(wrong)} is not: a term has left the graph. Look for {_CUTS}."
+    return Finding("gradient-partial", hint, symptom=Symptom.GRADIENT_CUT, cases=numbers)
+
+
+def no_gradient_at_all(trial: Trial) -> Finding | None:
+    """This shows even beside wrong values."""
+    cases = [case for case in trial.evidence() if trial.replies[case.number].gradients]
+    names = {name for case in cases for name in case.expected.gradients}
+    if not cases or not all(is_never_reached(trial, name) for name in names):
+        return None
+    hint = f"The result has no gradient. Look for {_CUTS}."
+    return Finding("gradient-cut", hint, symptom=Symptom.GRADIENT_CUT, cases=tuple(case.number for case in cases))
+
+
+def is_never_reached(trial: Trial, name: str) -> bool:
+    return not any(numbers_in(reply.gradients.get(name)).any() for reply in trial.replies.values())

@@ -2,7 +2,8 @@
 
 import hashlib
 
-from autograder.cases.expectations import as_numbers
+from autograder.cases.expectations import numbers_in
+from autograder.engine.grading.diagnosis.finding import wrong_outputs
 from autograder.engine.grading.trial import Trial
 
 
@@ -11,10 +12,10 @@ def fingerprint(trial: Trial) -> str:
     wrong = [
         (case.number, output)
         for case in trial.evidence()
-        for output in trial.part.target.outputs
-        if output in trial.wrong[case.number]
+        for output in trial.function.outputs
+        if output in wrong_outputs(trial.wrong[case.number])
     ]
-    values = [trial.replies[number].outputs.get(output) for number, output in wrong[:6]]
+    values = [trial.replies[number].values.get(output) for number, output in wrong[:6]]
     # A few small cases and two decimals: more would let rounding part equal mistakes.
-    rounded = [value if (array := as_numbers(value)) is None else (array.round(2) + 0.0).tolist() for value in values]
+    rounded = [sorted((numbers_in(value).round(2) + 0.0).tolist()) for value in values]
     return hashlib.sha256(ascii((wrong[:6], rounded)).encode()).hexdigest()[:12]

@@ -1,85 +1,126 @@
-"""Recognise a known mistake: the student's outputs are the ones that it gives, on every visible case."""
+"""Recognise a known mistake, or two together: the student's outputs are the ones that were stored for it."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
 
 from autograder.cases.expectations import Walks, is_finite
-from autograder.cases.suite import Case, Signature, output_of
+from autograder.cases.facets import INPUTS, value_of
+from autograder.cases.suite import Case, Signature, Suite
+from autograder.engine.grading.diagnosis.finding import Faults, Finding, Hypothesis, wrong_outputs
 from autograder.engine.grading.trial import Trial
 
 LEAST_EVIDENCE = 3  # wrong outputs in common
+MAX_CONTRADICTED = 0.25  # of the families, which a second mistake may spoil
+
+Rearranging = Callable[[dict[str, Any]], dict[str, Any]]
 
 
-@dataclass(frozen=True)
-class Match:
-    signature: Signature
-    evidence: list[Case]
+@dataclass
+class _Tally:
+    """How one output compares with a signature."""
 
-    def explains(self, trial: Trial, case: Case, output: str) -> bool:
-        """Whether the mistake makes this output wrong on this case. Where that is not stored, go by its like."""
-        stored = self.signature.outputs[output]
-        if all(other is not case for other in self.evidence):
+    possible: int = 0  # cases on which the mistake shows
+    confirmed: int = 0
+    contradicted: list[Case] = field(default_factory=list)
+
+    def fits(self, families: int, least: int = LEAST_EVIDENCE) -> bool:
+        is_confined = len({case.family for case in self.contradicted}) <= MAX_CONTRADICTED * families
+        return is_confined and self.confirmed >= min(self.possible, max(least, self.possible / 2))
+
+
+class Known(Hypothesis):
+    def __init__(self, signature: Signature, rearranging: Rearranging | None, findings: tuple[Finding, ...]) -> None:
+        self.signature, self.rearranging, self.findings = signature, rearranging, findings
+
+    def tally(self, trial: Trial, output: str, visible: bool, give_up: bool = False) -> _Tally:
+        tally, function = _Tally(), trial.function
+        # A pair is stored on few cases, so every one of them counts.
+        tolerated = MAX_CONTRADICTED * len(function.families) if len(self.signature.mistakes) == 1 else 0
+        for number, stored in self.signature.outputs.items():
+            is_wrong, gist = stored.get(output, (False, None))
+            if gist is None or number not in trial.replies or function.case(number).visible != visible:
+                continue
+            case = function.case(number)
+            expectation, family = case.expected.values[output], function.family_of(case)
+            if (family.ties or family.extreme) and isinstance(expectation, Walks):  # rounding picks these
+                continue
+            tally.possible += is_wrong
+            actual = self._values(trial, number).get(output)
+            if actual is None:
+                continue
+            if expectation.resembles(actual, gist):
+                tally.confirmed += is_wrong
+            elif (is_wrong or not expectation.accepts(actual)) and is_finite(actual):
+                tally.contradicted.append(case)
+                if give_up and len({each.family for each in tally.contradicted}) > tolerated:
+                    tally.confirmed = -1
+                    break
+        return tally
+
+    def _values(self, trial: Trial, number: int) -> dict[str, Any]:
+        values = trial.replies[number].values
+        return self.rearranging(values) if self.rearranging and values else values
+
+    def rank(self, trial: Trial) -> tuple[int, int] | None:
+        """The higher the better it fits the visible cases. None if it does not."""
+        families = len(trial.function.families)
+        tallies = [self.tally(trial, output, visible=True, give_up=True) for output in trial.function.outputs]
+        fitting = [tally for tally in tallies if tally.fits(families)]
+        if not any(tally.confirmed for tally in fitting):
+            return None
+        # Two implementations of one mistake may go wrong differently in another output, but both go wrong.
+        wrong = set().union(*(wrong_outputs(trial.wrong[case.number]) for case in trial.evidence()))
+        for output, tally in zip(trial.function.outputs, tallies):
+            if not tally.fits(families) and (output not in wrong or len(self.signature.mistakes) > 1):
+                return None
+        return len(fitting), -sum(len(tally.contradicted) for tally in fitting)
+
+    def unexplained(self, trial: Trial) -> Faults:
+        faults: Faults = {number: [INPUTS] for number, facets in trial.faults().items() if INPUTS in facets}
+        for output in trial.function.outputs:
+            seen = self.tally(trial, output, visible=True)
+            if seen.possible and not seen.fits(len(trial.function.families)):
+                continue  # it is wrong in another way than the stored one, for the same reason
+            cases = seen.contradicted + self.tally(trial, output, visible=False).contradicted
+            cases += [case for case in trial.cases_run() if self._fails_besides(trial, case, output, seen)]
+            for case in cases:
+                faults.setdefault(case.number, []).append(value_of(output))
+        return faults
+
+    def _fails_besides(self, trial: Trial, case: Case, output: str, seen: _Tally) -> bool:
+        """By an error or an overflow where the mistake has none, or in an output that the mistake leaves right."""
+        stored = self.signature.outputs.get(case.number)
+        if output not in wrong_outputs(trial.wrong[case.number]) or (stored is not None and output not in stored):
             return False
-        if case.number in stored and not trial.kinds[case.family].ties:
-            return stored[case.number][0]
-        spoilt: dict[str, bool] = {}
-        for other in self.evidence:
-            if other.number in stored:
-                spoilt[other.family] = spoilt.get(other.family, False) or stored[other.number][0]
-        return spoilt.get(case.family, 2 * sum(spoilt.values()) >= len(spoilt))
-
-
-def recognise(trial: Trial, output: str) -> list[Match]:
-    """The forms of the one mistake that this output fits; none if there is no such mistake, or if there are two."""
-    everything = trial.evidence()
-    if matches := _best(trial, output, everything):
-        return matches
-    # A second mistake may hide the first, if it is a known one that shows in just a few families of cases.
-    spoilt = (frozenset(_spoilt_families(trial, signature, output)) for signature in trial.part.signatures)
-    for families in dict.fromkeys(spoilt):
-        if not 0 < 4 * len(families) <= len(trial.kinds):
-            continue
-        rest = [case for case in everything if case.family not in families]
-        if matches := _best(trial, output, rest):
-            return matches
-    return []
-
-
-def fits(trial: Trial, signature: Signature, output: str, evidence: list[Case]) -> bool:
-    """No case contradicts the mistake, and most of those that show it are there to confirm it."""
-    possible = confirmed = 0
-    for case in evidence:
-        is_wrong, value = signature.outputs.get(output, {}).get(case.number, (False, None))
-        expectation, kind = case.expected[output], trial.kinds[case.family]
-        if value is None or ((kind.ties or kind.extreme) and isinstance(expectation, Walks)):  # rounding picks these
-            continue
-        possible += is_wrong
-        actual = trial.replies[case.number].outputs.get(output)
+        actual = self._values(trial, case.number).get(output)
         if actual is None or not is_finite(actual):
-            continue  # an error or an overflow is a second mistake, reported where it occurs
-        is_right = output not in trial.wrong[case.number]
-        if not (is_right and not is_wrong) and not expectation.resembles(actual, value):
-            return False
-        confirmed += is_wrong and not is_right
-    if not possible:
-        return not _spoilt_families(trial, signature, output)
-    return confirmed >= min(possible, max(LEAST_EVIDENCE, possible / 2))
+            return stored is None or stored[output][1] is not None
+        is_spared = not any(each.get(output, (True, None))[0] for each in self.signature.outputs.values())
+        return is_spared and len(self.signature.mistakes) == 1 and not case.expected.values[output].accepts(actual)
+
+    def telling_cases(self, trial: Trial) -> list[Case]:
+        return [case for case in super().telling_cases(trial) if case.number in self.signature.outputs]
+
+    def is_borne_out(self, trial: Trial) -> bool:
+        families = len(trial.function.families)
+        fitting = [output for output in trial.function.outputs if self.tally(trial, output, True).fits(families)]
+        return all(self.tally(trial, output, visible=False).fits(families, least=1) for output in fitting)
 
 
-def _best(trial: Trial, output: str, evidence: list[Case]) -> list[Match]:
-    others = [name for name in trial.part.target.outputs if name != output]
-    spoilt = {output_of(facet) for case in evidence for facet in trial.wrong[case.number]}
-    fitting: dict[tuple[int, bool], list[Match]] = {}
-    for signature in trial.part.signatures:
-        if fits(trial, signature, output, evidence) and _spoilt_families(trial, signature, output):
-            fit = {name: fits(trial, signature, name, evidence) for name in others}
-            # Two implementations of one mistake may go wrong differently in another output, but both go wrong.
-            if all(fit[name] or (name in spoilt and _spoilt_families(trial, signature, name)) for name in others):
-                rank = sum(fit.values()), signature.origin == trial.part.label
-                fitting.setdefault(rank, []).append(Match(signature, evidence))
-    best = fitting[max(fitting)] if fitting else []
-    return best if len({match.signature.mistake for match in best}) == 1 else []  # a wrong hint is worse than none
-
-
-def _spoilt_families(trial: Trial, signature: Signature, output: str) -> set[str]:
-    stored = signature.outputs.get(output, {})
-    return {trial.part.cases[number - 1].family for number, (is_wrong, _) in stored.items() if is_wrong}
+def recognise(trial: Trial, suite: Suite, rearranging: Rearranging | None = None, *also: Finding) -> list[Known]:
+    """The best single mistake and the best pair, as far as they fit. Where two fit equally well, neither is named."""
+    best = []
+    for count in (1,) if rearranging else (1, 2):
+        ranked: dict[tuple[int, int], list[Known]] = {}
+        for signature in (each for each in trial.function.signatures if len(each.mistakes) == count):
+            findings = [Finding(id, suite.mistakes[id].hint, is_known_mistake=True) for id in signature.mistakes]
+            known = Known(signature, rearranging, (*findings, *also))
+            if rank := known.rank(trial):
+                ranked.setdefault(rank, []).append(known)
+        winners = ranked[max(ranked)] if ranked else []
+        if winners and len({known.signature.mistakes for known in winners}) == 1:
+            best += winners
+            if max(ranked) == (len(trial.function.outputs), 0):
+                break
+    return best

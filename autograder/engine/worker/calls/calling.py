@@ -2,109 +2,116 @@
 
 import contextlib
 import functools
-import inspect
-import sys
-from collections.abc import Callable, Iterable, Iterator
-from types import FrameType, ModuleType
+from collections.abc import Callable
+from dataclasses import replace
+from types import ModuleType
 from typing import Any
 
-from autograder.cases.calls import BACKWARD, OVERWRITTEN, Instance, Request, Target
-from autograder.engine.worker.arrays import NotDefined, NumPyCall
-from autograder.engine.worker.plain import Unusable, plain, sort_of
+from autograder.cases.calls import EARLIER_RESULTS, Instance, Request, Target
+from autograder.cases.nesting import mapped
+from autograder.engine.messages import Reply
+from autograder.engine.worker.calls import randomness
+from autograder.engine.worker.calls.arrays import NotDefined, NumPyCall
+from autograder.engine.worker.calls.plain import Unusable, plain, sort_of
+
+# Wraps the running of the student's function, and nothing else.
+Watch = Callable[[NumPyCall], contextlib.AbstractContextManager[Any]]
 
 
 class Caller:
-    def __init__(self, module: ModuleType | None, target: Target, double: bool = False) -> None:
+    def __init__(self, module: ModuleType | None, target: Target, double: bool = False, model_seed: int = 0) -> None:
         """With `double`, tensors are in float64: that is how the reference gives expected values."""
-        self.module, self.target = module, target
+        self.module, self.target, self.model_seed = module, target, model_seed
         self.models: dict[tuple[Any, ...], tuple[Any, object]] = {}  # by constructor arguments, each with its state
         self.new_call: Callable[..., NumPyCall] = NumPyCall
         if target.tensors:
-            from autograder.engine.worker.tensors import TorchCall
+            from autograder.engine.worker.calls.tensors import TorchCall
 
             self.new_call = functools.partial(TorchCall, double=double)
 
     def prepare(self, instance: Instance, one_model: bool = False) -> tuple[Callable[..., Any], NumPyCall]:
-        class_name, _, name = self.target.name.rpartition(".")
-        build = functools.partial(self._model, class_name, instance.constructor, one_model) if class_name else None
-        call = self.new_call(instance, self.target, build)
-        return self._find(call.model if class_name else self.module, name, self.target.name), call
+        call = self.new_call(instance, self.target)
+        if not self.target.owner:
+            return self._find(self.module, self.target.name), call
+        call.use_model(self._model(call, one_model))
+        return self._find(call.model, self.target.name), call
 
-    def __call__(self, request: Request, one_model: bool = False) -> tuple[dict[str, Any], dict[str, str]]:
-        """The outputs by name, and for those that could not be had, why not."""
+    def __call__(
+        self, request: Request, seed: int = 0, one_model: bool = False, watch: Watch = contextlib.nullcontext
+    ) -> Reply:
         function, call = self.prepare(request.instance, one_model)
-        result = call.run(function)
-        outputs: dict[str, Any] = {OVERWRITTEN: call.overwritten()}
-        if outputs[OVERWRITTEN]:
+        randomness.seed(seed)
+        with watch(call):
+            results, problems = self.results(function, call)
+        overwritten = call.overwritten()
+        if overwritten:
             self.models.clear()
-        names = self.target.outputs
-        if len(names) > 1 and not _has_length(result, len(names)):
-            problem = f"missing: the function returned {sort_of(result)}, not ({', '.join(names)})"
-            return outputs, dict.fromkeys(names, problem)
-        results = dict(zip(names, result if len(names) > 1 else [result]))
-        problems = {}
-        for name, value in results.items():
+        values = {}
+        for name, result in results.items():
             try:
-                outputs[name] = plain(value)
+                values[name] = plain(result)
             except Unusable as error:
                 problems[name] = str(error)
-        if request.upstream:
-            try:
-                outputs.update(call.gradients(results, request.upstream))
-            except Exception as error:  # the values may still be right
-                problems[BACKWARD] = f"{type(error).__name__}: {error}"[:1000]
-        return outputs, problems
+        if not request.upstream:
+            return Reply(values, {}, overwritten, problems)
+        try:
+            return Reply(values, call.gradients(results, request.upstream), overwritten, problems)
+        except Exception as error:  # the values may still be right
+            reply = Reply(values, {}, overwritten, problems, backward_error=f"{type(error).__name__}: {error}"[:1000])
+            return replace(reply, changed_saved_tensor=call.changed_a_saved_tensor(results))
 
-    def values(self, instance: Instance) -> dict[str, Any]:
-        """Just the results, of code that is trusted to return them in good form."""
-        function, call = self.prepare(instance)
+    def results(self, function: Callable[..., Any], call: NumPyCall) -> tuple[dict[str, Any], dict[str, str]]:
+        """The outputs by name, and for those that are missing, why."""
+        earlier = [
+            self._find(call.model, each.method)(*mapped(call.fresh, list(each.arguments.values())))
+            for each in call.instance.earlier
+        ]
         result = call.run(function)
-        return dict(zip(self.target.outputs, map(plain, result if len(self.target.outputs) > 1 else [result])))
+        results = {name: call.attribute(name) for name in self.target.state}
+        names = [name for name in self.target.outputs if name != EARLIER_RESULTS]
+        if EARLIER_RESULTS in self.target.outputs:
+            results[EARLIER_RESULTS] = earlier
+        if len(names) <= 1:
+            return results | dict.fromkeys(names, result), {}
+        if _has_length(result, len(names)):
+            return results | dict(zip(names, result)), {}
+        return results, dict.fromkeys(
+            names, f"missing: the function returned {sort_of(result)}, not ({', '.join(names)})"
+        )
 
-    def _model(self, class_name: str, arguments: tuple[Any, ...], one_model: bool) -> Any:
-        """Building a model costs more than most calls, so one is reused while it looks as good as new.
+    def _model(self, call: NumPyCall, one_model: bool) -> Any:
+        """Building a torch model costs more than most calls, so one is reused while it looks as good as new.
 
         With `one_model` it is reused regardless, which makes leftover state cost the points of those cases alone.
         """
-        model, state = self.models.get(arguments, (None, None))
-        if model is None or (not one_model and state != _state(model)):
-            model = self._find(self.module, class_name, class_name)(*arguments)
-            self.models[arguments] = model, _state(model)
+        arguments = call.instance.constructor
+        is_simple = all(isinstance(argument, (int, float, str, type(None))) for argument in arguments)
+        is_fixed = self.target.tensors and not self.target.state and not call.instance.earlier
+        key = (*arguments, *call.instance.weights)
+        if is_simple and key in self.models:
+            model, state = self.models[key]
+            if one_model or (is_fixed and state == _state(model)):
+                return model
+        randomness.seed(self.model_seed)
+        model = self._find(self.module, str(self.target.owner))(*mapped(call.fresh, arguments))
+        if is_simple:
+            self.models[key] = model, _state(model)
         return model
 
-    def _find(self, owner: Any, name: str, full_name: str) -> Callable[..., Any]:
+    def _find(self, owner: Any, name: str) -> Callable[..., Any]:
         found = getattr(owner, name, None)
         if not callable(found):
+            full_name = name if owner is self.module else f"{self.target.owner}.{name}"
             raise NotDefined(f"{self.target.file} does not define {full_name}")
         return found
 
 
 def _state(model: Any) -> object:
     return [
-        (name, id(value), len(value) if isinstance(value, (list, dict, set)) else getattr(value, "_version", None))
-        for name, value in vars(model).items()
+        (id(value), len(value) if isinstance(value, (list, dict, set)) else getattr(value, "_version", None))
+        for value in getattr(model, "__dict__", {}).values()
     ]
 
 
 def _has_length(result: Any, length: int) -> bool:
     return (isinstance(result, (tuple, list)) and len(result) == length) or getattr(result, "shape", None) == (length,)
-
-
-@contextlib.contextmanager
-def tracing(modules: Iterable[Any], names: tuple[str, ...], called: set[str]) -> Iterator[None]:
-    """Add to `called` those of the named functions that run in this context."""
-    by_code = {}
-    for name in names:
-        for module in modules:
-            with contextlib.suppress(AttributeError):
-                by_code[inspect.unwrap(functools.reduce(getattr, name.split("."), module)).__code__] = name
-
-    def notice(frame: FrameType, event: str, _: Any) -> None:
-        if event == "call" and frame.f_code in by_code:
-            called.add(by_code[frame.f_code])
-
-    sys.setprofile(notice if names else None)
-    try:
-        yield
-    finally:
-        sys.setprofile(None)

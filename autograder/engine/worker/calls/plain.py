@@ -8,8 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from autograder.cases.codec import DTYPES
+
 TOO_LARGE = "far larger than the result that is asked for"
-MOST_NUMBERS = 2_000_000
+MAX_NUMBERS = 2_000_000
 _COST_OF_AN_OBJECT = 20  # in numbers
 _COST_OF_AN_EMPTY_ROW = 200
 
@@ -26,7 +28,7 @@ def sort_of(value: Any) -> str:
 def plain(result: Any) -> Any:
     """Numbers, strings, arrays, and lists, tuples, sets and dicts of them."""
     torch = sys.modules.get("torch")
-    room = MOST_NUMBERS
+    room = MAX_NUMBERS
 
     def convert(value: Any) -> Any:
         nonlocal room
@@ -41,7 +43,9 @@ def plain(result: Any) -> Any:
         if isinstance(value, (np.ndarray, np.generic)):
             if value.dtype.kind not in "biuf":
                 return convert(value.tolist())
-            return np.array(value) if value.ndim else float(value) if value.dtype.kind == "f" else int(value)
+            if value.ndim:
+                return np.array(value) if value.dtype.str in DTYPES else value.astype(np.float64)
+            return float(value) if value.dtype.kind == "f" else int(value)
         if value is None or isinstance(value, bool):
             return value
         if isinstance(value, str):
@@ -50,10 +54,12 @@ def plain(result: Any) -> Any:
             return int(value) if isinstance(value, numbers.Integral) else float(value)
         if isinstance(value, Mapping):
             return {convert(key): convert(item) for key, item in value.items()}
-        if isinstance(value, (Sequence, Set)):
-            return (frozenset if isinstance(value, Set) else tuple if isinstance(value, tuple) else list)(
-                map(convert, value)
-            )
+        if isinstance(value, Set):
+            return frozenset(map(convert, value))
+        if isinstance(value, tuple):
+            return tuple(map(convert, value))
+        if isinstance(value, Sequence):
+            return list(map(convert, value))
         raise Unusable(f"{sort_of(value)}, which is not numbers or plain data")
 
     try:

@@ -1,0 +1,1 @@
+"""Bundles and kits, and the check that they hold no solution."""

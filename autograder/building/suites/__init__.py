@@ -1,0 +1,1 @@
+"""From an assignment's description and its reference to stored cases."""

@@ -1,0 +1,49 @@
+"""The respects in which a call can be right or wrong."""
+
+import enum
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from autograder.cases.expectations import Expectation
+
+
+class Aspect(str, enum.Enum):
+    VALUE = "value"
+    GRADIENT = "gradient"
+    INPUTS = "inputs"  # they must be left unchanged
+    PROPERTY = "property"
+
+
+class Facet(NamedTuple):
+    aspect: Aspect
+    subject: str = ""  # an output, the argument or parameter that a gradient is for, or a property
+    view: str = ""  # a part of the output, such as "the root's"
+
+    @property
+    def title(self) -> str:
+        if self.aspect is Aspect.GRADIENT:
+            return f"gradient of {self.subject}"
+        return f"{self.subject} ({self.view})" if self.view else self.subject
+
+
+ALL_GRADIENTS = Facet(Aspect.GRADIENT)
+INPUTS = Facet(Aspect.INPUTS)
+
+
+def value_of(output: str, view: str = "") -> Facet:
+    return Facet(Aspect.VALUE, output, view)
+
+
+@dataclass(frozen=True)
+class Expected:
+    """All that is known of a right call, in the form in which it is stored."""
+
+    values: dict[str, Expectation]
+    gradients: dict[str, Expectation] = field(default_factory=dict)
+    views: dict[tuple[str, str], Expectation] = field(default_factory=dict)  # by output and view
+    worked: list[tuple[str, Any]] = field(default_factory=list)  # named quantities on the way, for a small case
+
+    def by_facet(self) -> dict[Facet, Expectation]:
+        facets = {value_of(output): expectation for output, expectation in self.values.items()}
+        facets |= {value_of(output, view): expectation for (output, view), expectation in self.views.items()}
+        return facets | {Facet(Aspect.GRADIENT, name): expectation for name, expectation in self.gradients.items()}

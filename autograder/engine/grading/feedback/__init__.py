@@ -1,0 +1,1 @@
+"""Put marks that are already decided into words."""

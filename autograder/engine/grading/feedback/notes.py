@@ -1,0 +1,98 @@
+"""What a student should know beside the marks: of their files, and of what awaits them on Gradescope."""
+
+import re
+from collections.abc import Iterator
+
+from autograder.cases.display import listed
+from autograder.cases.suite import Suite
+from autograder.engine.grading.examination import Examination
+from autograder.engine.grading.feedback import failures
+from autograder.engine.messages import Failure, FailureKind, Place, Remark, RemarkKind
+from autograder.engine.sandbox.workers import Loading
+from autograder.engine.uploads.submission import Submission
+from autograder.engine.worker.importing.versions import GRADESCOPE
+
+MAX_NOTES_OF_A_KIND = 4
+WORRYING_SHARE = 0.5  # of a time limit, since Gradescope's machine may be half as fast as this one
+
+_MAIN_GUARD = 'Put code that trains, plots or reads files under if __name__ == "__main__":'
+_HARMLESS = {
+    RemarkKind.NOTEBOOK_LINE: "A magic or a shell command was skipped",
+    RemarkKind.DEVICE: "There is no GPU here, so the CPU was used",
+    RemarkKind.DEBUGGER: "A call of a debugger was skipped",
+    RemarkKind.RELATIVE_IMPORT: "A relative import was taken to mean the file beside it",
+    RemarkKind.UNDER_MAIN_GUARD: "A value that your functions need was taken from under the main guard",
+}
+
+
+def loading_notes(loading: Loading, submission: Submission, suite: Suite) -> Iterator[str]:
+    broken = {each.place for each in loading.remarks if each.kind is RemarkKind.SYNTAX_ERROR}
+    for kind in RemarkKind:
+        remarks = [each for each in loading.remarks if each.kind is kind]
+        if kind is RemarkKind.NOTEBOOK_LINE:  # in a notebook they are at home
+            remarks = [each for each in remarks if each.place.file not in submission.cells]
+        if kind in _HARMLESS and remarks:
+            places = list(dict.fromkeys(submission.name_of_place(*each.place) for each in remarks))
+            yield f"{_HARMLESS[kind]}: {'; '.join(places[:MAX_NOTES_OF_A_KIND])}. That costs no marks."
+        elif kind is not RemarkKind.NEWER_PYTHON or not broken:
+            yield from (_warning(each, submission, suite) for each in remarks[:MAX_NOTES_OF_A_KIND])
+    causes = _first_causes(loading)
+    for place, failure in causes[:MAX_NOTES_OF_A_KIND]:
+        yield _statement_note(place, failure, submission, suite)
+    if (loading.printed or loading.plotted) and not causes and not submission.cells:
+        deeds = [deed for deed, was_done in (("printed", loading.printed), ("plotted", loading.plotted)) if was_done]
+        yield f"Top-level code {listed(deeds)} when your files were imported. That costs no marks. {_MAIN_GUARD}"
+
+
+def _warning(remark: Remark, submission: Submission, suite: Suite) -> str:
+    file, where = remark.place.file, submission.name_of_place(*remark.place)
+    sentences = {
+        RemarkKind.NOT_TEXT: f"{file} is not valid Python, since it is not plain text. Save it as UTF-8, and submit again.",
+        RemarkKind.NOT_PYTHON: f"{file} is not valid Python, so nothing in it can be graded ({where}: {remark.detail}).",
+        RemarkKind.SYNTAX_ERROR: f"There is a syntax error at {where}: {remark.detail}. The function or statement "
+        "that holds it was left out, and the rest was graded.",
+        RemarkKind.NEWER_PYTHON: f"{where} needs Python {remark.detail}, and Gradescope has {GRADESCOPE}. The function "
+        "or statement that holds it fails there.",
+        RemarkKind.MISSING_PACKAGE: f"{where} imports {remark.detail}, which fails if that line is reached. "
+        + failures.what_is_installed(suite),
+    }
+    if remark.kind is RemarkKind.NOT_TEXT:
+        return sentences[remark.kind]
+    return f"{sentences[remark.kind]}\n    {failures.source_line(submission, *remark.place)}"
+
+
+def _first_causes(loading: Loading) -> list[tuple[Place, Failure]]:
+    """Without the failures that only follow from another."""
+    entries = [(place, failure) for place, failure in loading.failures.items() if "NotPython" not in failure.types]
+    return entries[:1] + [(place, failure) for place, failure in entries[1:] if "NameError" not in failure.types]
+
+
+def _statement_note(place: Place, failure: Failure, submission: Submission, suite: Suite) -> str:
+    is_raised = failure.kind in (FailureKind.RAISED, FailureKind.NOT_IMPLEMENTED)
+    lines = [
+        f"The top-level code at {submission.name_of_place(*place)} did not complete. The rest was graded without it.",
+        failures.traceback(failure, submission, suite) if is_raised else failures.what_stopped(failure, suite),
+    ]
+    is_definition = re.match(r"\s*(?:import|from|def|class) ", submission.line(*place))
+    return "\n".join(lines if is_definition or place.file in submission.cells else [*lines, _MAIN_GUARD])
+
+
+def slowness_note(examination: Examination, submission: Submission, suite: Suite) -> str | None:
+    """For a kit, whose cases are a fraction of Gradescope's."""
+    function, trial = examination.trial.function, examination.trial
+    if not all(case.visible for case in function.cases):
+        return None
+    foreseen = 0.0
+    for family in function.families:
+        visible = sum(case.family == family.name for case in function.cases)
+        foreseen += trial.seconds.get(family.name, 0) * (1 + family.hidden / max(1, visible))
+    limit = suite.limits.seconds_per_function * function.patience
+    if foreseen < WORRYING_SHARE * limit or any(reply.failure for reply in trial.replies.values()):
+        return None
+    lines = submission.text(function.target.file).split("\n")
+    line = next((number for number, text in enumerate(lines, 1) if f"def {function.target.name}(" in text), 1)
+    verdict = "is too slow" if foreseen > limit else "may be too slow"
+    return (
+        f"{function.label} ({submission.name_of_place(function.target.file, line)}) {verdict} for Gradescope. With the "
+        f"hidden cases it would take about {foreseen:.0f} seconds on this computer, and the time limit is {limit:g}."
+    )

@@ -1,0 +1,45 @@
+"""The line that is at fault, where no edit has shown it. Silence is better than a wrong line."""
+
+from autograder.engine.grading.diagnosis.finding import Finding
+from autograder.engine.grading.mending.departure import departure
+from autograder.engine.grading.mending.search import probe_of
+from autograder.engine.grading.trial import Trial
+from autograder.engine.messages import FailureKind, Place, Symptom
+from autograder.engine.sandbox.runner import Allowance, Runner
+
+NEARBY = 2  # lines
+
+
+def place_of_symptom(finding: Finding, trial: Trial, runner: Runner, allowance: Allowance) -> Place | None:
+    """The operation that first overflows, cuts the gradient, drops an axis, or writes where it should not."""
+    cases = [trial.function.case(number) for number in finding.cases or trial.faults()]
+    visible = [case for case in cases if case.visible]
+    if not (finding.symptom and visible):
+        return None
+    if finding.symptom is Symptom.STATE_KEPT:
+        runner.workers.tidy(suspect=True)  # it is the first call that leaves something behind
+    places = runner.trace(trial.function, visible[0], allowance, trial.splices, with_edits=False).symptoms.get(
+        finding.symptom
+    )
+    if not places:
+        return place_of_error(trial, visible[0].number)
+    # Harmless code cuts gradients and drops axes too, so those count only where there is no other candidate.
+    is_alone = all(place.file == places[0].file and abs(place.line - places[0].line) <= NEARBY for place in places)
+    return places[0] if is_alone or finding.symptom is Symptom.NOT_FINITE else None
+
+
+def place_of_error(trial: Trial, number: int) -> Place | None:
+    failure = trial.replies[number].failure
+    if not (failure and failure.kind is FailureKind.RAISED and failure.frames):
+        return None
+    return Place(failure.frames[-1].file, failure.frames[-1].line)
+
+
+def place_of_departure(trial: Trial, runner: Runner, allowance: Allowance) -> Place | None:
+    probe = probe_of(trial)
+    if trial.replies[probe.number].failure:
+        return place_of_error(trial, probe.number)
+    if probe.number not in trial.function.familiar:
+        return None
+    traced = runner.trace(trial.function, probe, allowance, trial.splices, with_edits=False)
+    return departure(traced, trial.function.familiar[probe.number])

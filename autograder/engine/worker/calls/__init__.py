@@ -1,0 +1,1 @@
+"""Call a graded function, and turn what it does into plain data."""

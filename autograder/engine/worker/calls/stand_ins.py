@@ -1,0 +1,86 @@
+"""Put stand-ins in the place of broken functions, so that their callers can be graded."""
+
+import contextlib
+import functools
+from collections.abc import Callable, Iterator, Mapping
+from types import ModuleType
+from typing import Any
+from unittest import mock
+
+import numpy as np
+
+from autograder.cases.calls import Code, Recording, StandIn, Target
+from autograder.cases.expectations import numbers_in
+from autograder.cases.nesting import mapped
+from autograder.engine.worker.calls.arrays import NumPyCall
+from autograder.engine.worker.calls.plain import plain
+
+_loaded = functools.cache(Code.load)
+
+
+class NotRecorded(Exception):
+    """The caller passed other arguments than the reference does."""
+
+
+@contextlib.contextmanager
+def replaced(modules: Mapping[str, ModuleType], target: Target, function: Callable[..., Any]) -> Iterator[None]:
+    """The function takes the target's place, also in the modules that imported it by name."""
+    module = modules.get(target.file)
+    home = getattr(module, target.owner, None) if target.owner else module
+    original = getattr(home, target.name, None)
+    places = [(home, target.name)] if home is not None else []
+    for other in modules.values() if original else ():
+        places += [(other, name) for name, value in vars(other).items() if value is original]
+    with contextlib.ExitStack() as stack:
+        for owner, name in places:
+            stack.enter_context(mock.patch.object(owner, name, function, create=True))
+        yield
+
+
+@contextlib.contextmanager
+def standing_in(
+    modules: Mapping[str, ModuleType],
+    stand_ins: tuple[StandIn, ...],
+    recordings: list[Recording],
+    call: NumPyCall,
+    reached: set[str],
+) -> Iterator[None]:
+    """Adds to `reached` the name of each callee whose stand-in runs."""
+
+    def function_for(stand_in: StandIn) -> Callable[..., Any]:
+        def function(*arguments: Any, **named: Any) -> Any:
+            reached.add(stand_in.target.full_name)
+            if stand_in.code:
+                return _loaded(stand_in.code)(*arguments, **named)
+            given = (*arguments, *named.values())
+            return call.recorded(_recorded_result(recordings, stand_in.target, given), given)
+
+        return function
+
+    with contextlib.ExitStack() as stack:
+        for stand_in in stand_ins:
+            stack.enter_context(replaced(modules, stand_in.target, function_for(stand_in)))
+        yield
+
+
+def comparable(target: Target, arguments: tuple[Any, ...]) -> list[Any]:
+    """The arguments as plain data, without `self` and without generators."""
+    given = arguments[1:] if target.owner else arguments
+    return [plain(argument) for argument in given if not isinstance(argument, np.random.Generator)]
+
+
+def _recorded_result(recordings: list[Recording], target: Target, arguments: tuple[Any, ...]) -> Any:
+    given = comparable(target, arguments)
+    for recording in recordings:
+        if recording.callee == target.full_name and _are_alike(given, recording.arguments):
+            return recording.result
+    raise NotRecorded(f"{target.name} fails its own checks, and its stand-in knows no result for these arguments")
+
+
+def _are_alike(given: list[Any], recorded: list[Any]) -> bool:
+    def words(value: Any) -> Any:
+        return mapped(lambda leaf: leaf if isinstance(leaf, (str, frozenset)) else np.shape(leaf), value)
+
+    if words(given) != words(recorded):
+        return False
+    return np.allclose(numbers_in(given), numbers_in(recorded), rtol=1e-3, atol=1e-4)

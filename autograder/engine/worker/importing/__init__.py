@@ -1,0 +1,1 @@
+"""Import a submission so that a fault costs only the code that holds it."""

@@ -1,0 +1,34 @@
+"""Which packages a submission may import: the bundle's, whatever else is installed beside them."""
+
+import ast
+import re
+import sys
+from collections.abc import Iterator
+
+from autograder.engine.worker.text import Text
+
+_ALWAYS = "numpy gradescope_utils landlock psutil pyseccomp __main__"
+# What the pinned version of each library brings with it. A test compares this with a real bundle's environment.
+_BROUGHT_BY = {
+    "matplotlib": "PIL contourpy cycler dateutil fontTools kiwisolver mpl_toolkits packaging pylab pyparsing six",
+    "nltk": "click joblib regex tqdm",
+    "sklearn": "joblib scipy threadpoolctl",
+    "torch": "filelock fsspec functorch jinja2 markupsafe mpmath networkx setuptools sympy torchgen typing_extensions",
+}
+
+
+def in_bundle(libraries: tuple[str, ...]) -> frozenset[str]:
+    brought = [name for library in libraries for name in _BROUGHT_BY.get(library, "").split()]
+    return frozenset([*sys.stdlib_module_names, *_ALWAYS.split(), *libraries, *brought])
+
+
+def imported_inside_functions(text: Text) -> Iterator[tuple[int, str]]:
+    """These may be reached on a hidden case only, so they are looked for without being run."""
+    if not re.search(r"^[ \t]+(?:import|from) ", text.source, re.MULTILINE):
+        return
+    for function in ast.walk(text.tree):
+        for node in ast.walk(function) if isinstance(function, ast.FunctionDef) else ():
+            if isinstance(node, ast.Import):
+                yield from ((node.lineno, alias.name.partition(".")[0]) for alias in node.names)
+            elif isinstance(node, ast.ImportFrom) and not node.level:
+                yield node.lineno, str(node.module).partition(".")[0]

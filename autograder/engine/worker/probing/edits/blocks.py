@@ -1,0 +1,81 @@
+"""Edits that move a statement: into or out of a block, or past its neighbour."""
+
+import ast
+from collections.abc import Iterator
+from typing import Any
+
+from autograder.engine.messages import EditKind
+from autograder.engine.worker.probing.edits.spot import COMMON, RARE, UNCOMMON, Proposal, Proposals, Spot
+from autograder.engine.worker.text import Change, Text
+
+_BLOCKS = (ast.For, ast.While, ast.If, ast.With)
+_LOOPS = (ast.For, ast.While)
+_SIMPLE = (ast.Assign, ast.AugAssign, ast.AnnAssign, ast.Expr)
+_MAX_MOVED = 3  # statements
+
+
+def moves(spot: Spot) -> Proposals:
+    for body in (spot.node.body, getattr(spot.node, "orelse", [])):
+        if not all(spot.text.indent_of(statement).isspace() for statement in body):
+            continue  # it shares a line with something
+        yield from _exchanged(spot.text, body)
+        for index, block in enumerate(body):
+            if isinstance(block, _BLOCKS):
+                yield from _out_of(spot.text, block)
+                yield from _into(spot.text, block, body[index + 1 :])
+                yield from _to_the_top_of(spot.text, block, body[:index])
+
+
+def _exchanged(text: Text, body: list[Any]) -> Proposals:
+    for one, other in zip(body, body[1:]):
+        changes = [text.replacing(one, text.of(other)), text.replacing(other, text.of(one))]
+        yield Proposal(EditKind.PLACEMENT, UNCOMMON, changes, one)
+
+
+def _last_body(block: Any) -> list[Any]:
+    return getattr(block, "orelse", None) or block.body
+
+
+def _indented_like(text: Text, statements: list[Any], model: Any) -> list[Change]:
+    old, new = text.indent_of(statements[0]), text.indent_of(model)
+    starts = [text.line_start(line) for line in range(statements[0].lineno, statements[-1].end_lineno + 1)]
+    return [(start, start + len(old), new) for start in starts if text.data.startswith(old.encode(), start)]
+
+
+def _nested_ends(block: Any) -> Iterator[Any]:
+    """The block, and those that end where it does."""
+    while isinstance(block, _BLOCKS):
+        yield block
+        block = _last_body(block)[-1]
+
+
+def _out_of(text: Text, block: Any) -> Proposals:
+    for inner in _nested_ends(block):
+        body = _last_body(inner)
+        for count in range(1, min(_MAX_MOVED + 1, len(body))):
+            yield Proposal(EditKind.PLACEMENT, COMMON, _indented_like(text, body[-count:], block), body[-count])
+    first, start = block.body[0], text.start(block)
+    for statement in block.body[:2] if isinstance(block, _LOOPS) and first is not block.body[-1] else ():
+        if isinstance(statement, _SIMPLE):
+            before = (start, start, f"{text.of(statement)}\n{text.indent_of(block)}")
+            yield Proposal(EditKind.PLACEMENT, UNCOMMON, [before, text.replacing(statement, "pass")], statement)
+
+
+def _into(text: Text, block: Any, following: list[Any]) -> Proposals:
+    for inner in _nested_ends(block):
+        for count in range(1, min(_MAX_MOVED, len(following)) + 1):
+            changes = _indented_like(text, following[:count], _last_body(inner)[-1])
+            yield Proposal(EditKind.PLACEMENT, COMMON, changes, following[0])
+
+
+def _to_the_top_of(text: Text, block: Any, earlier: list[Any]) -> Proposals:
+    """A total that should start afresh in each round."""
+    for loop in (node for node in ast.walk(block) if isinstance(node, _LOOPS)):
+        start, indent = text.start(loop.body[0]), text.indent_of(loop.body[0])
+        for distance, statement in enumerate(reversed(earlier[-6:])):
+            if isinstance(statement, (ast.Assign, ast.AnnAssign)):
+                again = (start, start, f"{text.of(statement)}\n{indent}")
+                yield Proposal(EditKind.PLACEMENT, COMMON if distance < 3 else RARE, [again], statement)
+
+
+RULES = [((ast.FunctionDef, *_BLOCKS), moves)]

@@ -1,0 +1,136 @@
+"""Edits of calls: what is called, with what, and whether at all."""
+
+import ast
+import itertools
+from types import FunctionType, ModuleType
+from typing import Any
+
+from autograder.engine.messages import EditKind
+from autograder.engine.worker.probing.edits.spot import COMMON, RARE, UNCOMMON, Proposal, Proposals, Spot
+from autograder.engine.worker.probing.values import Sort
+
+_REDUCTIONS = "sum mean amax max logsumexp prod min amin"
+_CONFUSED = [
+    group.split()
+    for group in (
+        _REDUCTIONS,
+        *("argmax argmin", "argsort sort", "maximum minimum logaddexp", "any all", "triu tril", "exp log"),
+        *("zeros ones", "zeros_like ones_like", "new_zeros new_ones", "empty zeros", "ones eye"),
+        *("tensor stack cat", "stack concatenate vstack hstack", "Tensor stack", "asarray array", "copy deepcopy"),
+        *("softmax log_softmax", "nll_loss cross_entropy", "view reshape", "expand repeat", "repeat tile"),
+        *("append extend", "add update discard", "pop popleft", "append appendleft", "union intersection difference"),
+        *("dot outer kron multiply", "sorted reversed list set", "floor ceil round", "inv pinv", "std var"),
+        *("transpose permute", "squeeze unsqueeze", "keys values", "cov corrcoef", "triu_indices tril_indices"),
+    )
+]
+_SHAPING = ("view", "reshape")
+
+
+def _called(node: ast.Call) -> str:
+    return getattr(node.func, "attr", getattr(node.func, "id", ""))
+
+
+def _is_method(spot: Spot) -> bool:
+    """Whether it is called on a value, as x.sum() is and torch.sum(x) is not."""
+    function = spot.node.func
+    return isinstance(function, ast.Attribute) and not issubclass(spot.around.seen(function.value).kind, ModuleType)
+
+
+def _subject(spot: Spot) -> Any:
+    if _is_method(spot) and spot.text.of(spot.node.func.value) != "self":
+        return spot.node.func.value
+    return next(iter(spot.node.args), None)
+
+
+def other_functions(spot: Spot) -> Proposals:
+    name, end = _called(spot.node), spot.text.end(spot.node.func)
+    for other in (other for group in _CONFUSED if name in group for other in group):
+        yield Proposal(EditKind.FUNCTION, COMMON, [(end - len(name), end, other)])
+    for other in _student_functions(spot) if name else ():
+        yield Proposal(EditKind.FUNCTION, RARE, [(end - len(name), end, other)])
+    if name == "copy" and _is_method(spot):
+        yield spot.becomes(EditKind.SHARING, COMMON, f"__import__('copy').deepcopy({spot.text.of(_subject(spot))})")
+
+
+def _student_functions(spot: Spot) -> list[str]:
+    """The student's other functions, where one of them is called."""
+    if isinstance(spot.node.func, ast.Name):
+        module = spot.around.module
+        names = [name for name, each in module.items() if type(each) is FunctionType and each.__globals__ is module]
+        names += [name for name, each in spot.scope.items() if each.kind is FunctionType]
+    else:
+        names = [node.name for node in ast.walk(spot.text.tree) if isinstance(node, ast.FunctionDef)]
+    return names if _called(spot.node) in names else []
+
+
+def other_reductions(spot: Spot) -> Proposals:
+    """These differ in form as well as in name: max(dim) gives a pair, and logsumexp needs its axis."""
+    call = spot.node if isinstance(spot.node, ast.Call) else spot.node.value
+    if not isinstance(call, ast.Call) or _called(call) not in _REDUCTIONS.split():
+        return
+    inner = Spot(call, spot, spot.scope, spot.around)
+    subject = _subject(inner)
+    if subject is None or not spot.around.seen(subject).is_torch:
+        return
+    options = [spot.text.of(each) for each in (*call.args, *call.keywords) if each is not subject]
+    for other in ("logsumexp", "amax"):
+        yield spot.becomes(EditKind.FUNCTION, COMMON, f"({spot.text.of(subject)}).{other}({', '.join(options) or -1})")
+    if call is spot.node and isinstance(spot.holder, ast.Assign) and isinstance(spot.holder.targets[0], ast.Tuple):
+        return
+    yield spot.wrapped(EditKind.FUNCTION, RARE, "", "[0]")
+
+
+def dropped(spot: Spot) -> Proposals:
+    node = spot.node
+    if (subject := _subject(spot)) is not None:
+        yield spot.reduced_to(EditKind.SURPLUS, COMMON, subject)
+    parts = sorted([*node.args, *node.keywords], key=spot.text.start)
+    for index, part in enumerate(parts):
+        start = spot.text.end(parts[index - 1]) if index else spot.text.start(part)
+        end = spot.text.start(parts[1]) if not index and parts[1:] else spot.text.end(part)
+        yield Proposal(EditKind.SURPLUS, UNCOMMON, [(start, end, "")])
+
+
+def exchanged(spot: Spot) -> Proposals:
+    arguments = spot.node.args[:4]
+    for one, other in itertools.combinations(arguments, 2):
+        is_alike = spot.around.seen(one).sort is spot.around.seen(other).sort
+        yield spot.exchanging(COMMON if is_alike else RARE, one, other)
+    if _called(spot.node) in _SHAPING and _is_method(spot):
+        yield spot.becomes(EditKind.FUNCTION, COMMON, f"({spot.text.of(_subject(spot))}).swapaxes(0, 1)")
+
+
+def options_added(spot: Spot) -> Proposals:
+    node, name = spot.node, _called(spot.node)
+    options = []
+    if name in (*_REDUCTIONS.split(), "argmax", "squeeze", "cat", "stack", "concatenate", "norm", "flip", "sort"):
+        options += ["axis=0", "axis=1", "axis=-1", "keepdims=True"]
+    if name.startswith(("triu", "tril")):
+        options += ["k=1", "k=-1"]
+    if name in ("sorted", "sort"):
+        options += ["reverse=True"]
+    if name == "pop":
+        options += ["0"]
+    if name.startswith(("zeros", "ones", "array", "full", "empty")):
+        options += ["dtype=float"]
+    if name[:1].isupper():  # an estimator
+        options += ["fit_intercept=False", "max_iter=100000"]
+    parts = [*node.args, *node.keywords]
+    end = max(map(spot.text.end, parts), default=spot.text.end(node) - 1)
+    for option in options:
+        yield Proposal(EditKind.OMISSION, COMMON, [(end, end, f", {option}" if parts else option)])
+    if name == "range" and len(node.args) == 1:
+        start = spot.text.start(node.args[0])
+        yield Proposal(EditKind.INDEX, COMMON, [(start, start, "1, ")])
+    if spot.seen.sort is Sort.WHOLE:
+        for code in spot.names_like(spot.seen) + spot.phrases_like(spot.seen):
+            yield spot.becomes(EditKind.NAME, UNCOMMON, code)
+
+
+RULES = [
+    (ast.Call, other_functions),
+    ((ast.Call, ast.Attribute, ast.Subscript), other_reductions),
+    (ast.Call, dropped),
+    (ast.Call, exchanged),
+    (ast.Call, options_added),
+]

@@ -1,0 +1,96 @@
+"""Edits of one statement."""
+
+import ast
+
+from autograder.engine.messages import EditKind
+from autograder.engine.worker.probing.edits.expressions import CONFUSED_WITH, SYMBOLS, distinctions
+from autograder.engine.worker.probing.edits.spot import COMMON, RARE, UNCOMMON, Proposal, Proposals, Spot
+from autograder.engine.worker.probing.instrumenting import span_of
+from autograder.engine.worker.probing.values import Sort
+
+
+def deleted(spot: Spot) -> Proposals:
+    yield spot.becomes(EditKind.SURPLUS, UNCOMMON, "pass")
+
+
+def assignments(spot: Spot) -> Proposals:
+    node, text = spot.node, spot.text
+    targets, value = [text.of(target) for target in node.targets], text.of(node.value)
+    if len(targets) > 1:
+        yield spot.becomes(EditKind.SHARING, COMMON, "; ".join(f"{target} = {value}" for target in targets))
+    elif not isinstance(node.targets[0], ast.Tuple):
+        operators = "|" if spot.around.seen(node.value).sort is Sort.SET else "+*"
+        for operator in operators:
+            yield Spot(node.value, spot, spot.scope, spot.around).wrapped(
+                EditKind.OPERATOR, COMMON, f"{targets[0]} {operator} ", ""
+            )
+
+
+def augmented_assignments(spot: Spot) -> Proposals:
+    node, text = spot.node, spot.text
+    operator, target = SYMBOLS[type(node.op)], text.of(node.target)
+    start = text.data.index(f"{operator}=".encode(), text.end(node.target))
+    sign, end = (start, start + len(operator) + 1), text.end(node)
+    yield Proposal(EditKind.SHARING, COMMON, [(*sign, f"= {target} {operator} ("), (end, end, ")")])
+    for other in ("", *CONFUSED_WITH.get(operator, "").split(",")):
+        yield Proposal(EditKind.OPERATOR, COMMON, [(*sign, f"{other}=")])
+
+
+def discarded_results(spot: Spot) -> Proposals:
+    start, value = spot.text.start(spot.node), spot.node.value
+    if spot.around.seen(value).kind is not type(None):
+        for name in spot.names_like(spot.around.seen(value)):
+            yield Proposal(EditKind.OMISSION, COMMON, [(start, start, f"{name} = ")])
+        yield Proposal(EditKind.OMISSION, COMMON, [(start, start, "return ")])
+
+
+def jumps(spot: Spot) -> Proposals:
+    for other in ("break", "continue"):
+        yield spot.becomes(EditKind.CONDITION, COMMON, other)
+
+
+def branches(spot: Spot) -> Proposals:
+    start = spot.text.start(spot.node)
+    if spot.code.startswith("elif"):
+        yield Proposal(EditKind.CONDITION, COMMON, [(start, start + 2, "")])
+    else:
+        yield Proposal(EditKind.CONDITION, UNCOMMON, [(start, start, "el")])
+        yield Proposal(EditKind.CONDITION, RARE, [(start, start + 2, "while")])
+
+
+def guards(spot: Spot) -> Proposals:
+    """A case that the loop should leave out, for all of its body or for one statement."""
+    variables = [node.id for node in ast.walk(spot.node.target) if isinstance(node, ast.Name)]
+    for statement in spot.node.body:
+        scope = spot.around.observations.scopes.get(span_of(statement), {})
+        start, indent = spot.text.start(statement), spot.text.indent_of(statement)
+        for test in distinctions(Spot(statement, spot, scope, spot.around), variables):
+            if statement is spot.node.body[0]:
+                yield Proposal(EditKind.OMISSION, UNCOMMON, [(start, start, f"if not {test}: continue\n{indent}")])
+            elif isinstance(statement, (ast.Assign, ast.AugAssign, ast.Expr)):
+                yield Proposal(EditKind.OMISSION, RARE, [(start, start, f"if {test}: ")], statement)
+
+
+def missing_returns(spot: Spot) -> Proposals:
+    last = spot.node.body[-1]
+    if not any(isinstance(node, ast.Return) for node in ast.walk(spot.node)) and isinstance(last, ast.Assign):
+        end = spot.text.end(last)
+        yield Proposal(EditKind.OMISSION, COMMON, [(end, end, f"; return {spot.text.of(last.targets[0])}")], last)
+
+
+def context_managers(spot: Spot) -> Proposals:
+    for item in spot.node.items:
+        yield spot.becomes(EditKind.SURPLUS, COMMON, "__import__('contextlib').nullcontext()", item.context_expr)
+
+
+RULES = [
+    ((ast.Assign, ast.AugAssign, ast.Expr, ast.Return, ast.Break, ast.Continue, ast.Delete, ast.Assert), deleted),
+    (ast.Assign, assignments),
+    (ast.AugAssign, augmented_assignments),
+    (ast.Expr, discarded_results),
+    ((ast.Break, ast.Continue), jumps),
+    (ast.If, branches),
+    (ast.For, guards),
+    (ast.FunctionDef, missing_returns),
+    (ast.With, context_managers),
+]

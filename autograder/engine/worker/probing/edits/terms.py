@@ -1,0 +1,120 @@
+"""Edits that put in what was left out: a transpose, a copy, a sign, a function or a whole term."""
+
+import ast
+
+from autograder.engine.messages import EditKind
+from autograder.engine.worker.probing.edits.spot import COMMON, RARE, UNCOMMON, VERY_RARE, Proposals, Spot
+from autograder.engine.worker.probing.values import Seen, Sort
+
+_NUMERIC = (Sort.ARRAY, Sort.REAL)
+
+
+def _is_kept(spot: Spot) -> bool:
+    """Whether the value is assigned, returned or stored, and not just a step within an expression."""
+    holder = spot.holder
+    if isinstance(holder, ast.Tuple) and spot.parent:
+        return _is_kept(spot.parent)
+    if isinstance(holder, ast.Call):
+        return getattr(holder.func, "attr", "") == "append" and spot.node in holder.args
+    return isinstance(holder, (ast.Assign, ast.AugAssign, ast.AnnAssign, ast.Return, ast.ListComp, ast.DictComp))
+
+
+def rearranged(spot: Spot) -> Proposals:
+    value = spot.seen
+    is_simple = isinstance(spot.node, (ast.Name, ast.Attribute, ast.Subscript))
+    if value.sort in (Sort.ARRAY, Sort.INDICES):
+        if len(value.shape) >= 2:
+            yield spot.wrapped(
+                EditKind.INDEX, COMMON if is_simple or _is_kept(spot) else UNCOMMON, "", ".swapaxes(-1, -2)"
+            )
+        if len(value.shape) >= 3:
+            yield spot.wrapped(EditKind.INDEX, RARE, "", ".swapaxes(0, 1)")
+        if isinstance(spot.holder, ast.BinOp):
+            yield from (spot.wrapped(EditKind.INDEX, UNCOMMON, "", axes) for axes in ("[..., None]", "[:, None]"))
+        if _is_kept(spot):
+            yield spot.wrapped(EditKind.INDEX, RARE, "", ".flip(0)" if value.is_torch else "[::-1]")
+            yield from (spot.wrapped(EditKind.INDEX, RARE, "", part) for part in ("[-1]", "[0]", ".squeeze(-1)"))
+    if value.sort in (Sort.ARRAY, Sort.INDICES, Sort.SEQUENCE) and value.shape:
+        yield from (spot.wrapped(EditKind.INDEX, RARE, "", part) for part in ("[:-1]", "[1:]"))
+    is_looped_over = getattr(spot.holder, "iter", None) is spot.node
+    if value.sort in (Sort.SEQUENCE, Sort.SET) or is_looped_over:
+        rarity = COMMON if is_looped_over else UNCOMMON
+        yield spot.wrapped(EditKind.ORDER, rarity, "list", "[::-1]")
+        yield spot.wrapped(EditKind.ORDER, UNCOMMON, "sorted", "")
+    if is_looped_over:
+        yield from (spot.wrapped(EditKind.INDEX, UNCOMMON, "list", part) for part in ("[:-1]", "[1:]", ""))
+
+
+def copied(spot: Spot) -> Proposals:
+    value = spot.seen
+    is_shared = isinstance(spot.node, (ast.Name, ast.Attribute, ast.Subscript))
+    if not (is_shared or _is_kept(spot)):
+        return
+    rarity = COMMON if _is_kept(spot) and is_shared else RARE
+    if value.is_torch:
+        yield spot.wrapped(EditKind.SHARING, rarity, "", ".clone()")
+    elif value.sort in (Sort.ARRAY, Sort.INDICES, Sort.SEQUENCE, Sort.SET, Sort.DICT):
+        yield spot.wrapped(EditKind.SHARING, rarity, "__import__('copy').deepcopy", "")
+
+
+def rescaled(spot: Spot) -> Proposals:
+    value = spot.seen
+    if value.sort not in _NUMERIC or isinstance(spot.node, ast.Constant):
+        return
+    rarity = UNCOMMON if _is_kept(spot) else RARE
+    yield spot.wrapped(EditKind.OPERATOR, rarity, "(-", ")")
+    yield spot.wrapped(EditKind.OMISSION, rarity, "abs", "")
+    yield from (spot.wrapped(EditKind.OMISSION, RARE, "(", factor) for factor in (" * 2)", " / 2)"))
+    library = spot.library(value.is_torch)
+    if _is_kept(spot):
+        yield from (spot.wrapped(EditKind.OMISSION, RARE, f"{library}.{name}", "") for name in ("log", "exp"))
+        yield from (spot.wrapped(EditKind.OMISSION, RARE, "", call) for call in (".sum()", ".mean()", ".max()"))
+    if value.is_torch and value.shape:
+        yield spot.wrapped(EditKind.OMISSION, VERY_RARE, "", ".log_softmax(-1)")
+    if len(value.shape) == 2 and value.shape[0] == value.shape[1] and not value.is_torch:
+        yield spot.wrapped(EditKind.OMISSION, RARE, f"{library}.linalg.inv", "")
+    if _is_kept(spot) or isinstance(spot.holder, (ast.keyword, ast.Call)):
+        for count in spot.names_like(Seen(Sort.WHOLE)) + spot.phrases_like(Seen(Sort.WHOLE)):
+            for operator in "/*":
+                yield spot.wrapped(EditKind.OMISSION, VERY_RARE, "(", f" {operator} {count})")
+
+
+def term_added(spot: Spot) -> Proposals:
+    value = spot.seen
+    is_reduced = isinstance(spot.holder, (ast.Call, ast.Attribute, ast.keyword))
+    if not (_is_kept(spot) or is_reduced):
+        return
+    if value.sort is Sort.SET:
+        for name, other in spot.scope.items():
+            operand = {Sort.SET: name, Sort.TEXT: f"{{{name}}}", Sort.WHOLE: f"{{{name}}}"}.get(other.sort)
+            for operator in "|-" if operand else "":
+                yield spot.wrapped(EditKind.OMISSION, UNCOMMON, "(", f" {operator} {operand})")
+    if value.sort not in _NUMERIC:
+        return
+    unused = [name for name in spot.scope if name not in spot.code]
+    for term, other in (spot.scope | spot.around.phrases | _entries(spot)).items():
+        if other.sort in _NUMERIC and _can_broadcast(other.shape, value.shape):
+            rarity = UNCOMMON if term in unused and other.shape[-1:] == value.shape[-1:] else RARE
+            yield spot.wrapped(EditKind.OMISSION, rarity, "(", f" + {term})")
+            yield spot.wrapped(EditKind.OMISSION, VERY_RARE if value.is_torch else rarity, "(", f" * {term})")
+            yield spot.wrapped(EditKind.OMISSION, VERY_RARE, "(", f" - {term})")
+            if not other.shape:
+                yield spot.wrapped(EditKind.OMISSION, VERY_RARE, "(", f" / {term})")
+
+
+def _entries(spot: Spot) -> dict[str, Seen]:
+    """Such as table[0] and table[i], for the arrays and indices in scope."""
+    indices = [name for name in spot.names_like(Seen(Sort.WHOLE)) if f"[{name}" in spot.text.source]
+    return {
+        f"{name}[{index}]": Seen(Sort.ARRAY if array.shape[1:] else Sort.REAL, array.shape[1:])
+        for name, array in spot.scope.items()
+        if array.sort is Sort.ARRAY and array.shape[1:] == spot.seen.shape
+        for index in ("0", "-1", *indices)
+    }
+
+
+def _can_broadcast(shape: tuple[int, ...], onto: tuple[int, ...]) -> bool:
+    return len(shape) <= len(onto) and all(side in (1, other) for side, other in zip(shape[::-1], onto[::-1]))
+
+
+RULES = [(ast.expr, rearranged), (ast.expr, copied), (ast.expr, rescaled), (ast.expr, term_added)]

@@ -1,0 +1,34 @@
+"""Bound a call by a count and not by seconds, so that a busy machine changes no mark."""
+
+import sys
+from types import FrameType
+from typing import Any
+
+
+class OutOfSteps(BaseException):
+    pass
+
+
+class StepCounter:
+    """A step is a line of the student's code, or a call of any Python function."""
+
+    def __init__(self, prefix: str, limit: int) -> None:
+        """`prefix` is how the paths of the student's files begin."""
+        self.prefix, self.limit = prefix, limit
+        self.taken = 0
+
+    def __enter__(self) -> None:
+        sys.settrace(self._on_call)
+
+    def __exit__(self, *_: object) -> None:
+        sys.settrace(None)
+
+    def _on_call(self, frame: FrameType, event: str, _: Any) -> Any:
+        self.taken += 1
+        return self._on_line if frame.f_code.co_filename.startswith(self.prefix) else None
+
+    def _on_line(self, frame: FrameType, event: str, _: Any) -> Any:
+        self.taken += 1
+        if self.taken > self.limit:
+            raise OutOfSteps
+        return self._on_line

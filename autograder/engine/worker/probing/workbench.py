@@ -1,0 +1,124 @@
+"""Swap edited code into the functions of a submission that is already imported."""
+
+import ast
+import contextlib
+import difflib
+import gc
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+from types import FunctionType
+from typing import Any
+
+from autograder.engine.messages import EditShown, Splice
+from autograder.engine.worker.importing.loader import FLAGS, Loader
+from autograder.engine.worker.text import Change, Text
+
+
+@dataclass(frozen=True)
+class Unit:
+    """A function or method, with any functions inside it."""
+
+    node: ast.FunctionDef
+    owner: str | None
+
+    @property
+    def full_name(self) -> str:
+        return f"{self.owner}.{self.node.name}" if self.owner else self.node.name
+
+
+def units_of(node: ast.AST, owner: str | None = None) -> Iterator[Unit]:
+    for child in ast.iter_child_nodes(node):
+        if isinstance(child, ast.FunctionDef):
+            yield Unit(child, owner)
+        elif isinstance(child, ast.stmt):
+            yield from units_of(child, child.name if isinstance(child, ast.ClassDef) else owner)
+
+
+class Workbench:
+    def __init__(self, loader: Loader) -> None:
+        self.loader = loader
+        self.is_unusable = False  # the version that is in place did not compile
+        self._files: dict[str, tuple[Text, list[Unit]]] = {}
+        self._functions: dict[tuple[str, int], list[FunctionType]] = {}
+        self._caches: list[Any] = []
+
+    def file(self, name: str) -> tuple[Text, list[Unit]]:
+        if name not in self._files:
+            text = Text(self.loader.sources[name])
+            self._files[name] = text, list(units_of(text.tree))
+            self._find_functions()
+        return self._files[name]
+
+    def _find_functions(self) -> None:
+        """Through the collector, which also reaches those that a decorator wraps."""
+        self._functions, self._caches = {}, []
+        for each in gc.get_objects():
+            if type(each) is FunctionType and each.__code__.co_filename in self.loader.files:
+                place = self.loader.files.name(each.__code__.co_filename), each.__code__.co_firstlineno
+                self._functions.setdefault(place, []).append(each)
+        for module in self.loader.modules.values():
+            self._caches += [value for value in vars(module).values() if hasattr(type(value), "cache_clear")]
+
+    @contextlib.contextmanager
+    def applied(self, splices: list[Splice]) -> Iterator[None]:
+        with contextlib.ExitStack() as stack:
+            try:
+                for (file, index), changes in self._by_unit(splices).items():
+                    text, units = self.file(file)
+                    node = units[index].node
+                    source = text.spliced(changes, text.line_start(node.lineno), text.end(node))
+                    header = f"class {units[index].owner or '_'}:\n" if node.col_offset else "\n"
+                    stack.enter_context(self.installed(file, units[index], "\n" * (node.lineno - 2) + header + source))
+            except Exception:
+                self.is_unusable = True
+            yield
+        self.is_unusable = False
+
+    def _by_unit(self, splices: list[Splice]) -> dict[tuple[str, int], list[Change]]:
+        changes: dict[tuple[str, int], list[Change]] = {}
+        for file, start, end, new in splices:
+            text, units = self.file(file)
+            index = next(index for index, unit in enumerate(units) if start <= text.end(unit.node))
+            changes.setdefault((file, index), []).append((start, end, new))
+        return changes
+
+    @contextlib.contextmanager
+    def installed(self, file: str, unit: Unit, definition: str | ast.Module) -> Iterator[None]:
+        """`definition` holds the unit alone, without decorators, and in a class if it is indented."""
+        first_line = min(node.lineno for node in (unit.node, *unit.node.decorator_list))
+        functions = [each for each in self._functions.get((file, first_line), []) if "<" not in each.__qualname__]
+        before = [(each, each.__code__, each.__defaults__) for each in functions]
+        try:
+            for function in functions:
+                new = _defined(definition, function)
+                function.__code__, function.__defaults__ = new.__code__, new.__defaults__
+            self._clear_caches()
+            yield
+        finally:
+            for function, code, defaults in before:
+                function.__code__, function.__defaults__ = code, defaults
+            self._clear_caches()
+
+    def _clear_caches(self) -> None:
+        for cache in self._caches:
+            cache.cache_clear()
+
+    def shown(self, splices: list[Splice]) -> EditShown:
+        text, _ = self.file(splices[0][0])
+        edited = text.spliced(splice[1:] for splice in splices)
+        lines = list(difflib.unified_diff(text.source.split("\n"), edited.split("\n"), n=0))[2:]
+        before, after = ([line[1:200] for line in lines if line[0] == sign][:12] for sign in "-+")
+        return EditShown(before, after)
+
+
+def _defined(definition: str | ast.Module, like: FunctionType) -> FunctionType:
+    made: dict[str, Any] = {}
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        code = compile(definition, like.__code__.co_filename, "exec", FLAGS, dont_inherit=True)
+    exec(code, like.__globals__, made)
+    (new,) = made.values()
+    if isinstance(new, type):
+        (new,) = (value for value in vars(new).values() if isinstance(value, FunctionType))
+    return new

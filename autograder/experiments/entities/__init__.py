@@ -1,0 +1,1 @@
+"""Named entities, for the chain CRF of the 2020 handout."""
