@@ -3,9 +3,10 @@
 import itertools
 import random
 
+from autograder.building.templates import blank_files
+
 from autograder.building import solutions
 from autograder.building.source import find_source
-from autograder.building.templates import blank_files
 
 
 def right_solutions(assignment):

@@ -19,10 +19,10 @@ from typing import Any
 import torch
 import torch_struct
 import torchcrf
+from autograder.experiments.model_files import importable
 from torch import Tensor
 
 from autograder.engine.locations import REFERENCE
-from autograder.experiments.model_files import importable
 from autograder.experiments.output import markdown_table
 from autograder.experiments.trees.models import LEARNING_RATE, MODULES, CrfLearner, Example
 from autograder.experiments.trees.treebank import flattened, read_trees

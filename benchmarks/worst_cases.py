@@ -9,12 +9,12 @@ import sys
 import tempfile
 from pathlib import Path
 
+from autograder.building.templates import blank_files
 from classes import write
 from measuring import PGMGRADE, on_cores, seconds, seconds_and_megabytes
 
 from autograder.building.solutions import in_style
 from autograder.building.source import find_source
-from autograder.building.templates import blank_files
 
 LIBRARIES = "import matplotlib.pyplot, nltk, scipy.special, sklearn.metrics\n"
 BODIES = {

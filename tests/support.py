@@ -9,11 +9,11 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from autograder.building.templates import blank_files
 
 from autograder.building.cache import full_suite
 from autograder.building.solutions import in_style
 from autograder.building.source import find_source
-from autograder.building.templates import blank_files
 
 ROOT = Path(__file__).resolve().parents[1]
 SHARED = ROOT.parent / "shared"

@@ -97,18 +97,18 @@ class Store:
 
 
 def _files_below(folder: Path) -> Iterator[Path]:
-    """Without the settings, litter, environments and what commands wrote there. Whatever of those is read counts too."""
+    """Without the settings, litter, environments and commands' outputs. Whatever of those is read counts too."""
     for path in sorted(folder.iterdir()):
         if is_litter(path.name) or path.name == SETTINGS_FILE or path.suffix == ".zip":
             continue
         if path.is_file():
             yield path
-        elif (
-            path.is_dir()
-            and not path.is_symlink()
-            and not any((path / name).exists() for name in (RECORD, "pyvenv.cfg"))
-        ):
+        elif path.is_dir() and not path.is_symlink() and not _is_generated(path):
             yield from _files_below(path)
+
+
+def _is_generated(folder: Path) -> bool:
+    return (folder / RECORD).exists() or (folder / "pyvenv.cfg").exists()
 
 
 def _content(path: Path) -> bytes:

@@ -40,7 +40,7 @@ def encode(value: Any) -> bytes:
 
 
 def _outline(item: Any, blobs: list[bytes]) -> Any:
-    kind = type(item)
+    kind: type = type(item)
     if kind in _ATOMS:
         return item
     if isinstance(item, (np.ndarray, np.generic)) and item.dtype.str in DTYPES:

@@ -132,7 +132,7 @@ class Sets(Form):
     def _groups(piece: str) -> list[str]:
         """Without brackets, anything between two runs of letters parts sets, as in "PQR, RST" and "P Q R, R S T"."""
         is_spaced = "," in piece and re.search(r"\w +\w", piece)
-        groups = []
+        groups: list[str] = []
         for chunk in piece.split(",") if is_spaced else [piece]:
             words = re.findall(r"\w+", chunk)
             groups += words if any(len(word) > 1 for word in words) else ["".join(words)]

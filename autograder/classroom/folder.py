@@ -143,8 +143,8 @@ class RegradeFolder:
             cells = {
                 key: (row.get(key) or "").removeprefix("'") for key in ("submission", "name", "sid", "email", "score")
             }
-            total = scores_in(None, cells["score"])
-            entry = entries.setdefault(cells["submission"], self._entry(cells["submission"], [], total and total.total))
+            scores, name = scores_in(None, cells["score"]), cells["submission"]
+            entry = entries.setdefault(name, self._entry(name, [], scores.total if scores else None))
             entry.students.append(Student(cells["name"], cells["sid"], cells["email"]))
         return {name: entry for name, entry in entries.items() if name}
 

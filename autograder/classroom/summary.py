@@ -16,6 +16,7 @@ from autograder.classroom.roster import Roster
 from autograder.engine.entry.attempts import KEPT_SCORE
 
 EVERYBODY = 10**6  # a list of people is never cut short
+_NOBODY = ("", "")  # the key of a student of whom nothing is known
 
 
 class Status(enum.Enum):
@@ -112,7 +113,7 @@ class Summary:
             found = []
             for student in row.students:
                 names = self.earlier.submissions_of(student, row.name)
-                met.update((name, key) for name in names for key in keys_of(student) or [None])
+                met.update((name, key) for name in names for key in keys_of(student) or [_NOBODY])
                 scores = [each for name in names if (each := self.earlier.entries[name].scores)]
                 self._note_if_not_compared(row, student, bool(names), bool(scores))
                 found += scores
@@ -120,7 +121,7 @@ class Summary:
                 _set_earlier(row, max(found, key=lambda scores: scores.total))  # a group's best, so no drop is missed
         for name, entry in self.earlier.entries.items() if self.earlier.by_student else ():
             for student in entry.students or [Student()]:
-                is_met = any((name, key) in met for key in [None, *keys_of(student)])
+                is_met = any((name, key) in met for key in [_NOBODY, *keys_of(student)])
                 if not is_met and not (not keys_of(student) and any(name == row.name for row in self.rows)):
                     self.unaccounted_for.append(f"{str(student) or name} (not in this class)")
 
@@ -134,14 +135,14 @@ class Summary:
             self.newcomers.append(who)
 
     def students_in_several_submissions(self) -> dict[str, list[str]]:
-        names: dict[object, list[Row]] = defaultdict(list)
+        names: dict[tuple[str, str], list[Row]] = defaultdict(list)
         people = {}
         for row in self.rows:
             for student in row.students:
                 for key in keys_of(student):
                     names[key].append(row)
                     people[key] = str(student)
-        return {people[key]: [row.name for row in rows] for key, rows in names.items() if len(rows) > 1}  # type: ignore[index]
+        return {people[key]: [row.name for row in rows] for key, rows in names.items() if len(rows) > 1}
 
     def warnings(self) -> Iterator[str]:
         """Everybody who is left out, is there twice or cannot be compared."""

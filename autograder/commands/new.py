@@ -19,9 +19,8 @@ def run(arguments: Namespace) -> None:
     for name, content in (_copy_of(original) if original else _code_in(STARTER)).items():
         write_atomically(folder / name, content)
     name = shlex.quote(f"./{folder}" if str(folder) in built_in_names() else str(folder))
-    print(
-        f"Wrote {folder}. Its solution is in reference/, and its checks are in checks.py.\nNext: pgmgrade validate {name}"
-    )
+    print(f"Wrote {folder}. Its solution is in reference/, and its checks are in checks.py.")
+    print(f"Next: pgmgrade validate {name}")
 
 
 def _copy_of(name: str) -> dict[str, bytes]:

@@ -33,11 +33,9 @@ def run(arguments: Namespace) -> None:
         raise UsageError("--out would overwrite the results of --against. Give it another folder.")
     roster = read_class(existing(arguments.students, "class"), out)
     suite = suite_to_grade_with(arguments.assignment, arguments.seed)
-    earlier = (
-        RegradeFolder(against).earlier(suite)
-        if against
-        else Earlier(roster.entries, "the export's scores", by_student=False)
-    )
+    earlier = Earlier(roster.entries, "the export's scores", by_student=False)
+    if against:
+        earlier = RegradeFolder(against).earlier(suite)
     if arguments.fail_on_drop and not any(entry.scores for entry in earlier.entries.values()):
         raise UsageError("--fail-on-drop needs earlier scores of these submissions: give --against, or an export.")
 
@@ -57,8 +55,10 @@ def run(arguments: Namespace) -> None:
         console().print(one_line(line), soft_wrap=True)
     if not is_whole:
         sys.exit(130)
-    is_unsafe = bool(summary.losses or summary.unaccounted_for)
-    sys.exit(bool(summary.having(Status.FAULT) or roster.ungraded_files) or (arguments.fail_on_drop and is_unsafe))
+    if summary.having(Status.FAULT) or roster.ungraded_files:
+        sys.exit(1)
+    if arguments.fail_on_drop and (summary.losses or summary.unaccounted_for):
+        sys.exit(1)
 
 
 def _grade_all(regrader: Regrader, names: list[str], processes: int) -> set[str]:
@@ -77,7 +77,8 @@ def _lines(summary: Summary) -> Iterator[str]:
     yield from summary.warnings()
     if summary.compared:
         same = len(summary.compared) - len(summary.gains) - len(summary.losses)
-        yield f"Against {summary.earlier.title}: {len(summary.gains)} gain, {len(summary.losses)} lose, {same} same total."
+        counts = f"{len(summary.gains)} gain, {len(summary.losses)} lose, {same} same total"
+        yield f"Against {summary.earlier.title}: {counts}."
     moved = [*summary.losses, *summary.gains]
     for row in moved[:MAX_CHANGES_PRINTED]:
         functions = list(dict.fromkeys(summary.subject_of[name] for name in row.changes))

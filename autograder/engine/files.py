@@ -1,6 +1,5 @@
 """The one way in which a file is written."""
 
-import os
 import secrets
 from pathlib import Path
 
@@ -13,10 +12,8 @@ def write_atomically(path: Path, content: bytes, private: bool = False) -> None:
         return
     partial = path.with_name(f".{secrets.token_hex(8)}.partial")
     try:
-        with open(
-            partial, "xb", opener=lambda name, flags: os.open(name, flags, 0o600 if private else 0o666)
-        ) as stream:
-            stream.write(content)
+        partial.touch(0o600 if private else 0o666, exist_ok=False)
+        partial.write_bytes(content)
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)

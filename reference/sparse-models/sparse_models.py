@@ -119,7 +119,7 @@ def fit_heterogeneous(X: np.ndarray, y: np.ndarray) -> np.ndarray:
         residual = y - sum(columns[:, index] for columns, index in zip(scaled, chosen))
         for k in np.tile(np.argsort(-strengths), 4):  # the strongest group first, four times over
             residual = residual + scaled[k][:, chosen[k]]
-            chosen[k] = np.argmin(lengths[k] - 2 * residual @ scaled[k])
+            chosen[k] = int(np.argmin(lengths[k] - 2 * residual @ scaled[k]))
             residual = residual - scaled[k][:, chosen[k]]
         choices.add(tuple(group[index] for group, index in zip(groups, chosen)))
     fits = [least_squares_on(X, y, list(columns)) for columns in sorted(choices)]

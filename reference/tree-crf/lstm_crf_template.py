@@ -40,7 +40,8 @@ def belief_propagation(parents: list[int], unary: Tensor, pairwise: Tensor) -> t
     children = [[child for child in edges if parents[child] == node] for node in nodes]
 
     # (2a) From the leaves to the root. A product of messages is a sum of their logarithms.
-    inside, up = {}, {}  # from a node to the edge above it, and from that edge to the parent
+    inside: dict[int, Tensor] = {}  # from a node to the edge above it
+    up: dict[int, Tensor] = {}  # from that edge to the parent
     for node in nodes:
         inside[node] = unary[node] + sum(up[child] for child in children[node])
         if node in edges:

@@ -48,7 +48,12 @@ def fit_heterogeneous(X: np.ndarray, y: np.ndarray) -> np.ndarray:
 
     The data is made like data/lasso.npz: n = 200, p = 400, five active columns anywhere, and copies of them in which
     the same 10% of rows were drawn anew. In test data all columns are independent, and the noise alone gives an MSE
-    of 1. Yours must be at most 2 on three of five data sets, and take about a second on each.
+    of 1. Take about a second on each data set, or less.
+
+    The points come in steps, and each step needs two in five of its data sets. The self-check shows your errors.
+    - Half: beat the plain Lasso, at its best lambda, where the redrawn numbers are small (a standard deviation of 0.3).
+    - Three quarters: beat it where they are as large as the others, as in data/lasso.npz.
+    - All: a test MSE of at most 2 there.
     """
     raise NotImplementedError  # your code here
 

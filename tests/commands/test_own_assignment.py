@@ -5,10 +5,10 @@ import shutil
 import sys
 
 import pytest
+from autograder.building.templates import cut_solutions
 from support import ROOT, on_linux, pgmgrade, run, suite_of, write
 
 from autograder.building.settings import read_settings, settings_text
-from autograder.building.templates import cut_solutions
 from autograder.engine.errors import UsageError
 
 EXAMPLE = ROOT / "docs/example/hmm"

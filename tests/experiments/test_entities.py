@@ -4,17 +4,17 @@ from importlib import import_module
 
 import pytest
 import torch
+from autograder.experiments.commands import add_commands
+from autograder.experiments.model_files import importable
 
 from autograder.engine.errors import UsageError
 from autograder.engine.locations import REFERENCE
 from autograder.experiments import ner
-from autograder.experiments.commands import add_commands
-from autograder.experiments.entities.scores import score_table
 from autograder.experiments.entities.iob import TaggedSentence, read_iob
-from autograder.experiments.model_files import importable
-from autograder.experiments.output import markdown_table, write_csv
+from autograder.experiments.entities.scores import score_table
 from autograder.experiments.entities.tagger import Tagger
 from autograder.experiments.entities.toy import toy_entities
+from autograder.experiments.output import markdown_table, write_csv
 
 SENTENCES = [TaggedSentence(["Acme", "Corp.", "#"], ["B-ORG", "I-ORG", "O"]), TaggedSentence(["O"], ["B-PER"])]
 

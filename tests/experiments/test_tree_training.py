@@ -7,11 +7,11 @@ from copy import deepcopy
 
 import pytest
 import torch
+from autograder.experiments.model_files import importable
 
 from autograder.engine.errors import UsageError
 from autograder.engine.locations import PACKAGE, REFERENCE
 from autograder.experiments import TREE_DRIVER_FILES, tree_training
-from autograder.experiments.model_files import importable
 from autograder.experiments.trees.models import MODULES, CrfLearner, Metrics
 from autograder.experiments.trees.report import two_figures
 

@@ -4,13 +4,13 @@ from importlib import import_module
 import pytest
 import torch
 import torchcrf
+from autograder.experiments.model_files import importable
 from hypothesis import given
 from hypothesis import strategies as st
 from labellings import all_scores, assert_same_gradients, log_total, potentials, seeded
 from torch.testing import assert_close
 
 from autograder.engine.locations import REFERENCE
-from autograder.experiments.model_files import importable
 
 with importable(REFERENCE / "chain-crf", "bilstm_crf"):
     bilstm_crf = import_module("bilstm_crf")

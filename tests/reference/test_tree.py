@@ -4,13 +4,13 @@ from itertools import product
 
 import pytest
 import torch
+from autograder.experiments.model_files import importable
 from hypothesis import assume, given
 from hypothesis import strategies as st
 from labellings import all_scores, assert_same_gradients, log_total, potentials, seeded
 from torch.testing import assert_close
 
 from autograder.engine.locations import REFERENCE
-from autograder.experiments.model_files import importable
 
 with importable(REFERENCE / "tree-crf", "baseline_template", "lstm_crf_template"):
     baseline, crf = import_module("baseline_template"), import_module("lstm_crf_template")

@@ -38,7 +38,8 @@ def solutions_in_templates(reference: Reference, functions: list[Function]) -> I
         for function in functions:
             for target in _look_alikes(function.target, modules):
                 if _solves(target, function, modules, str(reference.source.reference)):
-                    yield f"{target.full_name} in {target.file} is not marked as a solution, and does what {function.label} should"
+                    name = f"{target.full_name} in {target.file}"
+                    yield f"{name} is not marked as a solution, and does what {function.label} should"
 
 
 def _look_alikes(target: Target, modules: Mapping[str, ModuleType]) -> Iterator[Target]:

@@ -46,7 +46,8 @@ def _bound_by(node: ast.stmt) -> list[str]:
 def needed_by(roots: Iterable[Unit], units: list[Unit], words: Iterable[str] = ()) -> list[Unit]:
     """The roots, and whatever they or the `words` mention, and so on. It errs on the side of too much."""
     needed = list(roots)
-    mentioned, called_classes = set(words), set()
+    mentioned = set(words)
+    called_classes: set[str] = set()
     looked_at = 0
     while True:
         for unit in needed[looked_at:]:

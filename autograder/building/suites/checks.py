@@ -22,15 +22,15 @@ def stored_check(check: authoring.Check, function: authoring.Function, cases: li
         return error_at(check.line, f'the check "{check.title}" of {function.name} {problem}.')
 
     families = tuple(check.families or (family.name for family in function.families))
-    for name in families:
-        if not any(case.family == name for case in cases):
-            raise refuse(f'names "{name}", which has no visible case')
+    for family in families:
+        if not any(case.family == family for case in cases):
+            raise refuse(f'names "{family}", which has no visible case')
     facets = {facet for case in cases if case.family in families for facet in case.facets}
     by_title = {facet.title: facet for facet in facets} | {OVERWRITTEN: INPUTS}
     if any(facet.aspect is Aspect.GRADIENT for facet in facets):
         by_title[GRADIENTS] = ALL_GRADIENTS
     on = []
-    for name in check.on or (*function.outputs, *function.state):
+    for name in [*check.on] or [*function.outputs, *function.state]:
         if isinstance(name, Property):
             on.append(Facet(Aspect.PROPERTY, name.holds.__name__))
             continue

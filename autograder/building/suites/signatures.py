@@ -51,7 +51,7 @@ class Bench:
             return [{} for _ in requests]
 
     def _values(self, request: Request, may_loop: bool) -> dict[str, Any]:
-        _, caller, call = self.prepared.pop(id(request), None) or self._prepare(request)
+        _, caller, call = self.prepared.pop(id(request)) if id(request) in self.prepared else self._prepare(request)
         target = self.oracle.target
         stand_ins = standing_in(self.modules, self.oracle.stand_ins, request.recordings, call, set())
         limit: Any = StepCounter(FILE_OF_MISTAKES, MAX_STEPS) if may_loop else contextlib.nullcontext()

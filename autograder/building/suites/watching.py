@@ -101,7 +101,7 @@ def familiar_numbers(reference: Reference, target: Target, probes: list[Case]) -
 
     blank = blank_files(reference.files)
     solutions = [reference.files, *(in_style(blank, style) for style in reference.source.styles.values())]
-    with mock.patch.multiple(builtins, create=True, **{SEE: see, BEFORE: lambda *_: None, AFTER: see}):
+    with mock.patch.dict(vars(builtins), {SEE: see, BEFORE: lambda *_: None, AFTER: see}):
         for files in solutions if probes else ():
             # A style that does not run is a finding of validate, and no reason to stop here.
             with contextlib.suppress(Exception), reference.running(_instrumented(files)) as modules:

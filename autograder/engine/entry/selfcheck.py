@@ -19,7 +19,7 @@ from autograder.engine.storage.suites import CASES_FILE, read_suite
 FOLDER = PACKAGE.parent
 SECONDS_BETWEEN_LOOKS = 0.02  # at the files, while watching
 _WATCHED = (".py", ".ipynb", ".txt")
-_ADVICE = {
+_ADVICE: dict[type, str] = {
     DamagedCases: "Get a fresh kit.",
     BrokenLibrary: 'See "Installing" in README.md.',
 }

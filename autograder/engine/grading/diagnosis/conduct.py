@@ -1,5 +1,7 @@
 """Findings beside the values: leftover state, overwritten inputs and broken gradients."""
 
+from collections.abc import Sized
+
 from autograder.cases.display import listed
 from autograder.cases.expectations import is_finite, numbers_in
 from autograder.cases.facets import INPUTS, Aspect
@@ -35,10 +37,10 @@ def overwritten(trial: Trial, faults: Faults) -> Finding | None:
 
 
 def _is_nested(value: object) -> bool:
+    if not isinstance(value, (dict, list, tuple)):
+        return False
     items = value.values() if isinstance(value, dict) else value
-    return isinstance(value, (dict, list, tuple)) and any(
-        hasattr(item, "__len__") and not isinstance(item, str) for item in items
-    )  # type: ignore[attr-defined]
+    return any(isinstance(item, Sized) and not isinstance(item, str) for item in items)
 
 
 def gradient(trial: Trial, cases: list[Case]) -> Finding:
@@ -64,7 +66,8 @@ def gradient(trial: Trial, cases: list[Case]) -> Finding:
     if cut := [name for name in wrong if is_never_reached(trial, name)]:
         hint = f"The values are right, but no gradient reaches {listed(cut)}. Look for {_CUTS}."
         return Finding("gradient-cut", hint, symptom=Symptom.GRADIENT_CUT, cases=numbers)
-    hint = f"The values are right, but the gradient of {listed(wrong)} is not: a term has left the graph. Look for {_CUTS}."
+    hint = f"The values are right, but the gradient of {listed(wrong)} is not: a term has left the graph. "
+    hint += f"Look for {_CUTS}."
     return Finding("gradient-partial", hint, symptom=Symptom.GRADIENT_CUT, cases=numbers)
 
 

@@ -51,7 +51,8 @@ def repair(trial: Trial) -> Repaired | None:
         pairs = [(case, order(trial.replies[case.number].values)) for case in ordinary]
         if all(case.expected.values[name].accepts(values.get(name)) for case, values in pairs for name in wrong):
             return Repaired({}, (finding,), order)
-    tests, findings = {}, {}
+    tests: dict[str, Test] = {}
+    findings: dict[str, Finding] = {}
     for output in wrong:
         evidence = [
             (trial.replies[case.number].values.get(output), case.expected.values[output], case) for case in ordinary
@@ -97,6 +98,10 @@ def _on_arrays(change: Callable[[np.ndarray], Any]) -> Change:
     return changed
 
 
+def _reversed(value: Any) -> Any:
+    return value[::-1] if isinstance(value, (list, tuple, np.ndarray)) else None
+
+
 def _with_keys_reversed(value: Any) -> Any:
     if not isinstance(value, dict):
         return None
@@ -107,11 +112,7 @@ def _changes(output: str) -> Iterator[tuple[Finding, Change]]:
     hint = f"{output} is transposed: its last two axes are exchanged."
     yield Finding("transposed", hint), _on_arrays(lambda array: array.swapaxes(-1, -2) if array.ndim > 1 else array)
     yield Finding("wrong-sign", f"{output} has the wrong sign."), _on_arrays(np.negative)
-    hint = f"{output} is in reverse order."
-    yield (
-        Finding("reversed", hint),
-        lambda value: value[::-1] if isinstance(value, list) or np.ndim(as_numbers(value)) else None,
-    )
+    yield Finding("reversed", f"{output} is in reverse order."), _reversed
     yield Finding("keys-reversed", f"The parts of each key of {output} are in reverse order."), _with_keys_reversed
 
 
@@ -194,7 +195,8 @@ def _rescalings(output: str, evidence: list[tuple[Any, Expectation, Case]]) -> I
         yield Finding("times-size", hint), times(size, None)
     for above, below in itertools.permutations(sizes, 2):
         example = "/".join(str(evidence[0][2].size[size]) for size in (above, below))
-        hint = f"{output} is always {above}/{below} of the right result, such as {example}: it is divided by the wrong size."
+        hint = f"{output} is always {above}/{below} of the right result, such as {example}: "
+        hint += "it is divided by the wrong size."
         yield Finding("ratio-of-sizes", hint), times(above, below)
 
 

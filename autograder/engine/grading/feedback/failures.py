@@ -18,10 +18,12 @@ def what_stopped(failure: Failure, suite: Suite, function: Function | None = Non
     suspect = "work that grows much faster than the input" if family else "training that runs on import"
     allowed = limits.seconds_per_function * (function.patience if function else 1)
     sentences = {
-        FailureKind.TIMEOUT: f"It timed out: it did not finish in {seconds:g} seconds. Look for an endless loop, or for {suspect}.",
+        FailureKind.TIMEOUT: f"It timed out: it did not finish in {seconds:g} seconds. Look for an endless loop, "
+        f"or for {suspect}.",
         FailureKind.SKIPPED: "It was not run, because it had timed out on the simpler cases.",
-        FailureKind.BUDGET: f"It is too slow, or did not finish earlier: its calls used up the time limit of {allowed:g} seconds.",
-        FailureKind.DEADLINE: f"The time limit for the whole submission, {limits.seconds_in_all:g} seconds, had passed.",
+        FailureKind.BUDGET: "It is too slow, or did not finish earlier: its calls used up the time limit of "
+        f"{allowed:g} seconds.",
+        FailureKind.DEADLINE: f"The whole submission's time limit, {limits.seconds_in_all:g} seconds, had passed.",
         FailureKind.MEMORY: f"It ran out of memory: the limit is {limits.memory_mb} MB beyond the libraries.",
         FailureKind.DISK: "It was stopped for writing too many files, or too much, to disk.",
         FailureKind.CRASH: f"It crashed or ended the Python process ({printable(failure.message, 80)}).",

@@ -47,8 +47,8 @@ def loading_notes(loading: Loading, submission: Submission, suite: Suite) -> Ite
 def _warning(remark: Remark, submission: Submission, suite: Suite) -> str:
     file, where = remark.place.file, submission.name_of_place(*remark.place)
     sentences = {
-        RemarkKind.NOT_TEXT: f"{file} is not valid Python, since it is not plain text. Save it as UTF-8, and submit again.",
-        RemarkKind.NOT_PYTHON: f"{file} is not valid Python, so nothing in it can be graded ({where}: {remark.detail}).",
+        RemarkKind.NOT_TEXT: f"{file} is not valid Python, since it is not plain text. Save it as UTF-8.",
+        RemarkKind.NOT_PYTHON: f"{file} is not valid Python, so none of it is graded ({where}: {remark.detail}).",
         RemarkKind.SYNTAX_ERROR: f"There is a syntax error at {where}: {remark.detail}. The function or statement "
         "that holds it was left out, and the rest was graded.",
         RemarkKind.NEWER_PYTHON: f"{where} needs Python {remark.detail}, and Gradescope has {GRADESCOPE}. The function "

@@ -49,7 +49,7 @@ def replace_entropy() -> None:
 
     ordinary_seed = random.Random.seed
     random.Random.seed = seed_python  # type: ignore[method-assign, assignment]
-    random.seed = random._inst.seed  # type: ignore[attr-defined]
+    random.seed = random._inst.seed
     os.urandom = random._urandom = lambda size: bits(8 * size).to_bytes(size, "big")  # type: ignore[attr-defined]
     if torch := sys.modules.get("torch"):
         vars(torch)["seed"] = vars(torch.random)["seed"] = lambda: torch.manual_seed(bits(63)).initial_seed()

@@ -14,6 +14,12 @@ def span_of(node: Any) -> Span:
     return node.lineno, node.col_offset, node.end_lineno, node.end_col_offset
 
 
+def called_name(node: ast.AST) -> str:
+    """The f of f(x) and of x.f(). Empty for anything else."""
+    called = getattr(node, "func", None)
+    return getattr(called, "attr", getattr(called, "id", ""))
+
+
 @dataclass
 class Site:
     """An expression or a statement that reports."""
@@ -36,9 +42,8 @@ class Instrumenter(ast.NodeTransformer):
         if isinstance(node, ast.stmt):
             return self._statement(node)
         is_value = isinstance(getattr(node, "ctx", ast.Load()), ast.Load) and isinstance(node, ast.expr)
-        has_slice = isinstance(node, ast.Tuple) and any(
-            isinstance(item, (ast.Slice, ast.Starred)) for item in node.elts
-        )
+        items = node.elts if isinstance(node, ast.Tuple) else []
+        has_slice = any(isinstance(item, (ast.Slice, ast.Starred)) for item in items)
         if not is_value or has_slice or isinstance(node, (ast.Constant, ast.Slice, ast.Starred)):
             return self.generic_visit(node)
         index = self._within(node, self._call if isinstance(node, ast.Call) else self.generic_visit)

@@ -13,7 +13,7 @@ from autograder.engine.worker.calls.arrays import NumPyCall
 from autograder.engine.worker.probing import values
 from autograder.engine.worker.probing.edits.spot import Observations
 from autograder.engine.worker.probing.edits.suggesting import suggested_edits
-from autograder.engine.worker.probing.instrumenting import AFTER, BEFORE, SEE, Instrumenter, Site, span_of
+from autograder.engine.worker.probing.instrumenting import AFTER, BEFORE, SEE, Instrumenter, Site, called_name, span_of
 from autograder.engine.worker.probing.leftovers import Leftovers
 from autograder.engine.worker.probing.steps import OutOfSteps
 from autograder.engine.worker.probing.versions import Version
@@ -134,7 +134,7 @@ class Tracer(contextlib.ExitStack):
         had_gradient = any(getattr(operand, "requires_grad", False) for operand in operands)
         if had_gradient and not any(getattr(real, "requires_grad", False) for real in reals):
             self._note(Symptom.GRADIENT_CUT, site, unless_named=("new_", "_like"))
-        names_no_axis = _called_name(site.node) == "squeeze" and not re.search(r"\d\)$", self._code(site))
+        names_no_axis = called_name(site.node) == "squeeze" and not re.search(r"\d\)$", self._code(site))
         if names_no_axis and values.seen(reals[0]).shape != values.seen(operands[0]).shape:
             self._note(Symptom.AXIS_DROPPED, site)
 
@@ -150,7 +150,7 @@ class Tracer(contextlib.ExitStack):
 
     def _note(self, symptom: Symptom, site: Site, unless_named: tuple[str, ...] = ()) -> None:
         places = self.symptoms.setdefault(symptom, [])
-        is_exempt = any(part in _called_name(site.node) for part in unless_named)
+        is_exempt = any(part in called_name(site.node) for part in unless_named)
         if not is_exempt and self._place(site) not in places:
             places.append(self._place(site))
 
@@ -170,8 +170,3 @@ class Tracer(contextlib.ExitStack):
                         edits += suggested_edits(version, unit, observations, names)
         results = self._makers_of(values.numbers_of(list(values.reals_in(reply.values, depth=4))))
         return Traced(self.computations, sorted(results), self.symptoms, functions, edits)
-
-
-def _called_name(node: ast.AST) -> str:
-    called = getattr(node, "func", None)
-    return getattr(called, "attr", getattr(called, "id", ""))

@@ -86,7 +86,7 @@ class Workbench:
     @contextlib.contextmanager
     def installed(self, file: str, unit: Unit, definition: str | ast.Module) -> Iterator[None]:
         """`definition` holds the unit alone, without decorators, and in a class if it is indented."""
-        first_line = min(node.lineno for node in (unit.node, *unit.node.decorator_list))
+        first_line = min([unit.node.lineno, *(node.lineno for node in unit.node.decorator_list)])
         functions = [each for each in self._functions.get((file, first_line), []) if "<" not in each.__qualname__]
         before = [(each, each.__code__, each.__defaults__) for each in functions]
         try:

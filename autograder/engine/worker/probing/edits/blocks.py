@@ -1,6 +1,7 @@
 """Edits that move a statement: into or out of a block, or past its neighbour."""
 
 import ast
+import itertools
 from collections.abc import Iterator
 from typing import Any
 
@@ -27,7 +28,7 @@ def moves(spot: Spot) -> Proposals:
 
 
 def _exchanged(text: Text, body: list[Any]) -> Proposals:
-    for one, other in zip(body, body[1:]):
+    for one, other in itertools.pairwise(body):
         changes = [text.replacing(one, text.of(other)), text.replacing(other, text.of(one))]
         yield Proposal(EditKind.PLACEMENT, UNCOMMON, changes, one)
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from autograder.engine.messages import EditKind
 from autograder.engine.worker.probing.edits.spot import COMMON, RARE, UNCOMMON, Proposal, Proposals, Spot
+from autograder.engine.worker.probing.instrumenting import called_name
 from autograder.engine.worker.probing.values import Sort
 
 _REDUCTIONS = "sum mean amax max logsumexp prod min amin"
@@ -26,10 +27,6 @@ _CONFUSED = [
 _SHAPING = ("view", "reshape")
 
 
-def _called(node: ast.Call) -> str:
-    return getattr(node.func, "attr", getattr(node.func, "id", ""))
-
-
 def _is_method(spot: Spot) -> bool:
     """Whether it is called on a value, as x.sum() is and torch.sum(x) is not."""
     function = spot.node.func
@@ -43,7 +40,7 @@ def _subject(spot: Spot) -> Any:
 
 
 def other_functions(spot: Spot) -> Proposals:
-    name, end = _called(spot.node), spot.text.end(spot.node.func)
+    name, end = called_name(spot.node), spot.text.end(spot.node.func)
     for other in (other for group in _CONFUSED if name in group for other in group):
         yield Proposal(EditKind.FUNCTION, COMMON, [(end - len(name), end, other)])
     for other in _student_functions(spot) if name else ():
@@ -60,13 +57,13 @@ def _student_functions(spot: Spot) -> list[str]:
         names += [name for name, each in spot.scope.items() if each.kind is FunctionType]
     else:
         names = [node.name for node in ast.walk(spot.text.tree) if isinstance(node, ast.FunctionDef)]
-    return names if _called(spot.node) in names else []
+    return names if called_name(spot.node) in names else []
 
 
 def other_reductions(spot: Spot) -> Proposals:
     """These differ in form as well as in name: max(dim) gives a pair, and logsumexp needs its axis."""
     call = spot.node if isinstance(spot.node, ast.Call) else spot.node.value
-    if not isinstance(call, ast.Call) or _called(call) not in _REDUCTIONS.split():
+    if not isinstance(call, ast.Call) or called_name(call) not in _REDUCTIONS.split():
         return
     inner = Spot(call, spot, spot.scope, spot.around)
     subject = _subject(inner)
@@ -96,12 +93,12 @@ def exchanged(spot: Spot) -> Proposals:
     for one, other in itertools.combinations(arguments, 2):
         is_alike = spot.around.seen(one).sort is spot.around.seen(other).sort
         yield spot.exchanging(COMMON if is_alike else RARE, one, other)
-    if _called(spot.node) in _SHAPING and _is_method(spot):
+    if called_name(spot.node) in _SHAPING and _is_method(spot):
         yield spot.becomes(EditKind.FUNCTION, COMMON, f"({spot.text.of(_subject(spot))}).swapaxes(0, 1)")
 
 
 def options_added(spot: Spot) -> Proposals:
-    node, name = spot.node, _called(spot.node)
+    node, name = spot.node, called_name(spot.node)
     options = []
     if name in (*_REDUCTIONS.split(), "argmax", "squeeze", "cat", "stack", "concatenate", "norm", "flip", "sort"):
         options += ["axis=0", "axis=1", "axis=-1", "keepdims=True"]

@@ -18,7 +18,7 @@ from autograder.engine.worker.probing.edits.spot import (
 )
 from autograder.engine.worker.probing.values import Sort
 
-SYMBOLS = {
+SYMBOLS: dict[Any, str] = {
     **{ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.MatMult: "@", ast.Pow: "**"},
     **{ast.BitOr: "|", ast.BitAnd: "&", ast.BitXor: "^", ast.Mod: "%", ast.LShift: "<<", ast.RShift: ">>"},
     **{ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="},

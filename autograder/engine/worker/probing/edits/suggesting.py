@@ -7,7 +7,7 @@ from typing import Any
 from autograder.engine.messages import Edit
 from autograder.engine.worker.probing.edits import blocks, calls, expressions, statements, terms
 from autograder.engine.worker.probing.edits.spot import UNSEEN, Observations, Proposals, Spot, Surroundings
-from autograder.engine.worker.probing.instrumenting import span_of
+from autograder.engine.worker.probing.instrumenting import called_name, span_of
 from autograder.engine.worker.probing.values import Seen
 from autograder.engine.worker.probing.versions import Version
 from autograder.engine.worker.probing.workbench import Unit
@@ -51,13 +51,9 @@ def _gist(version: Version, node: Any, changes: list[Change]) -> str:
 
 def _phrases(function: ast.FunctionDef, around: Surroundings) -> Iterator[tuple[str, Seen]]:
     for node in ast.walk(function):
-        is_length = isinstance(node, ast.Call) and getattr(node.func, "id", getattr(node.func, "attr", "")) in (
-            "len",
-            "size",
-        )
-        if (is_length or isinstance(node, (ast.Subscript, ast.Attribute))) and around.seen(node) is not UNSEEN:
-            if len(around.text.of(node)) <= _LONGEST_PHRASE:
-                yield around.text.of(node), around.seen(node)
+        is_phrase = called_name(node) in ("len", "size") or isinstance(node, (ast.Subscript, ast.Attribute))
+        if is_phrase and around.seen(node) is not UNSEEN and len(around.text.of(node)) <= _LONGEST_PHRASE:
+            yield around.text.of(node), around.seen(node)
 
 
 def _spots(spot: Spot) -> Iterator[Spot]:
