@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 from support import ROOT, suite_of, write
 
-from autograder.engine.grading.grader import grade
+from autograder.engine.grading.grader import Options, grade
 from autograder.engine.sandbox.launchers import new_launcher
 from autograder.engine.uploads.choosing import open_submission
 
@@ -25,11 +25,11 @@ def launcher():
 def graded(launcher, tmp_path_factory):
     """Grade files given as {name: text}, or a path. `only` keeps some functions; the rest are limits."""
 
-    def graded(files, assignment="chain-crf", only=None, **limits):
+    def graded(files, assignment="chain-crf", only=None, search=True, **limits):
         suite = suite_of(assignment)
-        parts = [part for part in suite.parts if only is None or part.label in only]
-        suite = replace(suite, parts=parts, limits=replace(suite.limits, **limits))
+        functions = [each for each in suite.functions if only is None or each.label in only]
+        suite = replace(suite, functions=functions, limits=replace(suite.limits, **limits))
         path = write(tmp_path_factory.mktemp("upload"), files) if isinstance(files, dict) else files
-        return grade(suite, open_submission(path, suite), launcher)
+        return grade(suite, open_submission(path, suite), launcher, Options(search=search)).report
 
     return graded

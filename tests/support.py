@@ -9,10 +9,10 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from autograder.building.templates import blank_files
 
-from autograder.building.cache import full_suite
-from autograder.building.solutions import in_style
+from autograder.building import cache
+from autograder.building.solutions.styles import in_style
+from autograder.building.solutions.templates import blank_files
 from autograder.building.source import find_source
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -24,17 +24,18 @@ on_linux = pytest.mark.skipif(sys.platform != "linux", reason="isolation needs L
 
 @functools.cache
 def suite_of(assignment):
-    return full_suite(find_source(assignment), 0)
+    return cache.suite_of(find_source(str(assignment)), 0)
 
 
-def solution(assignment, *edits, style="textbook"):
-    """A right submission's files, after replacing each old text of the style by the new one that follows it."""
-    source = find_source(assignment)
-    text = source.styles[style]
+def solution(assignment, *edits, style=None):
+    """The reference's code or a style's, after replacing the first of each old text by the new one that follows it."""
+    source = find_source(str(assignment))
+    files = in_style(blank_files(source.files), source.styles[style]) if style else dict(source.files)
     for old, new in zip(edits[::2], edits[1::2]):
-        assert old in text
-        text = text.replace(old, new, 1)
-    return in_style(blank_files(source.files), text)
+        file = next((file for file, text in files.items() if old in text), None)
+        assert file, f"no file holds {old!r}"
+        files[file] = files[file].replace(old, new, 1)
+    return files
 
 
 def chain(*edits):
@@ -64,15 +65,17 @@ def zipped(files):
 
 
 def text_of(report):
-    return "\n".join([*report.notes, *(verdict.output for verdict in report.verdicts)])
+    return "\n".join(
+        [*(cause.headline for cause in report.causes), *report.notes, *(verdict.output for verdict in report.verdicts)]
+    )
 
 
 def points_of(report, label):
-    return sum(verdict.score for verdict in report.verdicts if verdict.name.startswith(f"{label}:"))
+    return round(sum(verdict.score for verdict in report.verdicts if verdict.subject == label), 6)
 
 
 def mistakes_of(report):
-    return {verdict.mistake for verdict in report.verdicts} - {None}
+    return {cause.mistake for cause in report.causes} - {None}
 
 
 def run(*command, status=0, **options):

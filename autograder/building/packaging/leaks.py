@@ -80,7 +80,8 @@ def solutions_in_files(reference: Reference, suite: Suite, files: Mapping[str, b
     templates = reference.templates(source.settings.given)
     public = {_squeezed(line) for text in templates.values() for line in _code_lines(text)}
     secret = _marked_lines(source.files) + [line for style in source.styles.values() for line in _code_lines(style)]
-    lines = {_squeezed(line): line for line in secret if len(line) >= TELLING_LINE and "import " not in line}
+    secret = [line for line in secret if not line.startswith(("def ", "class ", "import ", "from "))]
+    lines = {_squeezed(line): line for line in secret if len(line) >= TELLING_LINE}
     lines = {key: line for key, line in lines.items() if key not in public}
     for name, content in files.items():
         if name.startswith("autograder/") and name.endswith(".py"):  # the same for every assignment

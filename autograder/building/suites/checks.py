@@ -1,4 +1,4 @@
-"""An author's checks in stored form, with their defaults spelt out."""
+"""An author's checks and families in stored form, with their defaults spelt out."""
 
 from autograder import authoring
 from autograder.authoring import GRADIENTS, OVERWRITTEN, Property, View
@@ -6,6 +6,17 @@ from autograder.building.blame import error_at
 from autograder.building.solutions.shipping import code_of
 from autograder.cases import suite
 from autograder.cases.facets import ALL_GRADIENTS, INPUTS, Aspect, Facet, value_of
+
+
+def stored_family(family: authoring.Family) -> suite.Family:
+    options = {name: getattr(family, name) for name in ("patience", "one_model", "extreme", "edge", "tiny", "hidden")}
+    return suite.Family(family.name, ties=family.ties or family.tiny, **options)
+
+
+def stored_leaderboard(function: authoring.Function) -> suite.Leaderboard | None:
+    if not (board := function.leaderboard):
+        return None
+    return suite.Leaderboard(board.title, code_of(board.measure), function.families[0].name, board.lowest_first)
 
 
 def stored_properties(function: authoring.Function) -> dict[str, suite.Property]:

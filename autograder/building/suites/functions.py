@@ -12,14 +12,14 @@ from autograder.building.solutions.mistakes import MistakeMaker, WrongSolution
 from autograder.building.solutions.reference import Reference
 from autograder.building.solutions.shipping import code_of
 from autograder.building.suites import signatures, watching
-from autograder.building.suites.checks import stored_check, stored_properties
+from autograder.building.suites.checks import stored_check, stored_family, stored_leaderboard, stored_properties
 from autograder.building.suites.drawing import simplicity, stable_seed
 from autograder.building.suites.expecting import Oracle
 from autograder.building.suites.instances import Drawn, draw_all
 from autograder.building.suites.signatures import Bench
-from autograder.cases import codec, suite
+from autograder.cases import codec
 from autograder.cases.calls import Instance, StandIn
-from autograder.cases.suite import Case, Family, Function, KnownMistake, Signature, size_hint
+from autograder.cases.suite import Case, Function, KnownMistake, Signature, size_hint
 from autograder.engine.grading.trial import wrong_facets
 
 CASES_PER_GRADIENT = 3
@@ -43,12 +43,7 @@ class FunctionBuilder:
         self.target = reference.targets[described.name]
         self.maker = MistakeMaker(reference)
         self.wrongs = [wrong for wrong in self.maker.singles(self.target) if wrong.mistakes[0].hint]
-        hints = {size: size_hint(size, advice) for size, advice in described.size_hints.items()}
-        self.special_cases = [*described.special_cases]
-        for size, (id, hint) in hints.items():
-            self.special_cases.append(
-                authoring.SpecialCase(id, lambda each, size=size: each.size.get(size) == 1, hint.hint)
-            )  # type: ignore[misc]
+        self.special_cases = [*described.special_cases, *itertools.starmap(_size_one, described.size_hints.items())]
 
     @contextlib.contextmanager
     def _running(self) -> Iterator[None]:
@@ -105,31 +100,17 @@ class FunctionBuilder:
         return cases
 
     def _without_mistakes(self, cases: list[Case]) -> Function:
-        described, board = self.described, self.described.leaderboard
-        families = [
-            Family(
-                each.name,
-                each.patience,
-                each.one_model,
-                each.extreme,
-                each.ties or each.tiny,
-                each.edge,
-                each.tiny,
-                each.hidden,
-            )
-            for each in described.families
-        ]
+        described = self.described
         return Function(
             self.reference.label_of(self.target),
             self.target,
-            families,
+            list(map(stored_family, described.families)),
             [stored_check(check, described, cases) for check in described.checks],
             cases,
             special_cases={each.id: KnownMistake(each.hint, each.cost) for each in self.special_cases},
             properties=stored_properties(described),
             patience=described.patience,
-            leaderboard=board
-            and suite.Leaderboard(board.title, code_of(board.measure), families[0].name, board.lowest_first),
+            leaderboard=stored_leaderboard(described),
         )
 
     def _require_soundness(self, oracle: Oracle, function: Function) -> None:
@@ -254,6 +235,11 @@ class FunctionBuilder:
             replace(each, encoded_hidden=codec.encode(hidden)) for each, hidden in zip(function.signatures, stored)
         ]
         return replace(function, signatures=completed)
+
+
+def _size_one(size: str, advice: str) -> authoring.SpecialCase:
+    id, mistake = size_hint(size, advice)
+    return authoring.SpecialCase(id, lambda instance: instance.size.get(size) == 1, mistake.hint)
 
 
 def _ids(wrong: WrongSolution) -> tuple[str, ...]:

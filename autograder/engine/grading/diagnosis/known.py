@@ -4,7 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from autograder.cases.expectations import Walks, is_finite
+import numpy as np
+
+from autograder.cases.expectations import Walks, is_finite, numbers_in
 from autograder.cases.facets import INPUTS, value_of
 from autograder.cases.suite import Case, Signature, Suite
 from autograder.engine.grading.diagnosis.finding import Faults, Finding, Hypothesis, wrong_outputs
@@ -12,6 +14,7 @@ from autograder.engine.grading.trial import Trial
 
 LEAST_EVIDENCE = 3  # wrong outputs in common
 MAX_CONTRADICTED = 0.25  # of the families, which a second mistake may spoil
+HUGE = 1e7  # an output that float32 may not follow, though the stored one, in float64, does
 
 Rearranging = Callable[[dict[str, Any]], dict[str, Any]]
 
@@ -51,7 +54,7 @@ class Known(Hypothesis):
                 continue
             if expectation.resembles(actual, gist):
                 tally.confirmed += is_wrong
-            elif (is_wrong or not expectation.accepts(actual)) and is_finite(actual):
+            elif (is_wrong or not expectation.accepts(actual)) and is_finite(actual) and not _is_huge(gist):
                 tally.contradicted.append(case)
                 if give_up and len({each.family for each in tally.contradicted}) > tolerated:
                     tally.confirmed = -1
@@ -72,7 +75,8 @@ class Known(Hypothesis):
         # Two implementations of one mistake may go wrong differently in another output, but both go wrong.
         wrong = set().union(*(wrong_outputs(trial.wrong[case.number]) for case in trial.evidence()))
         for output, tally in zip(trial.function.outputs, tallies):
-            if not tally.fits(families) and (output not in wrong or len(self.signature.mistakes) > 1):
+            is_plain = len(self.findings) == 1
+            if not tally.fits(families) and not (output in wrong and is_plain):
                 return None
         return len(fitting), -sum(len(tally.contradicted) for tally in fitting)
 
@@ -95,7 +99,8 @@ class Known(Hypothesis):
             return False
         actual = self._values(trial, case.number).get(output)
         if actual is None or not is_finite(actual):
-            return stored is None or stored[output][1] is not None
+            like_it = self.signature.outputs.values() if stored is None else [stored]
+            return not any(_breaks_down(each, output) for each in like_it)
         is_spared = not any(each.get(output, (True, None))[0] for each in self.signature.outputs.values())
         return is_spared and len(self.signature.mistakes) == 1 and not case.expected.values[output].accepts(actual)
 
@@ -106,6 +111,16 @@ class Known(Hypothesis):
         families = len(trial.function.families)
         fitting = [output for output in trial.function.outputs if self.tally(trial, output, True).fits(families)]
         return all(self.tally(trial, output, visible=False).fits(families, least=1) for output in fitting)
+
+
+def _is_huge(gist: Any) -> bool:
+    return bool(np.abs(numbers_in(gist)).max(initial=0) > HUGE)
+
+
+def _breaks_down(stored: dict[str, tuple[bool, Any]], output: str) -> bool:
+    """Whether the mistake itself raises there, or is on its way to overflowing."""
+    gist = stored.get(output, (True, None))[1]
+    return gist is None or _is_huge(gist)
 
 
 def recognise(trial: Trial, suite: Suite, rearranging: Rearranging | None = None, *also: Finding) -> list[Known]:
