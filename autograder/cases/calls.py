@@ -1,5 +1,6 @@
 """What a student's process is told about a call. Nothing here reveals the call's right result."""
 
+import functools
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -63,9 +64,14 @@ class Code:
     source: str
 
     def load(self) -> Any:
-        names: dict[str, Any] = {}
-        exec(compile(self.source, f"<{self.name}>", "exec"), names)
-        return names[self.name]
+        return _defined(self.name, self.source)
+
+
+@functools.cache
+def _defined(name: str, source: str) -> Any:
+    names: dict[str, Any] = {}
+    exec(compile(source, f"<{name}>", "exec"), names)
+    return names[name]
 
 
 @dataclass(frozen=True)

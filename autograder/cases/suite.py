@@ -108,10 +108,6 @@ class Property:
     message: str
     public: bool = False  # whether kits hold it
 
-    @cached_property
-    def holds(self) -> Any:
-        return self.code.load()
-
 
 @dataclass(frozen=True)
 class Leaderboard:

@@ -38,7 +38,7 @@ def outputs_for_authors(reply: Reply) -> SimpleNamespace:
 
 def has_property(function: Function, name: str, case: Case, reply: Reply) -> bool:
     try:
-        return bool(function.properties[name].holds(case.instance, outputs_for_authors(reply)))
+        return bool(function.properties[name].code.load()(case.instance, outputs_for_authors(reply)))
     except (OSError, MemoryError):
         raise
     except Exception:  # the author's code need not foresee every malformed output

@@ -1,7 +1,6 @@
 """Put stand-ins in the place of broken functions, so that their callers can be graded."""
 
 import contextlib
-import functools
 from collections.abc import Callable, Iterator, Mapping
 from types import ModuleType
 from typing import Any
@@ -9,13 +8,11 @@ from unittest import mock
 
 import numpy as np
 
-from autograder.cases.calls import Code, Recording, StandIn, Target
+from autograder.cases.calls import Recording, StandIn, Target
 from autograder.cases.expectations import numbers_in
 from autograder.cases.nesting import mapped
 from autograder.engine.worker.calls.arrays import NumPyCall
 from autograder.engine.worker.calls.plain import plain
-
-_loaded = functools.cache(Code.load)
 
 
 class NotRecorded(Exception):
@@ -51,7 +48,7 @@ def standing_in(
         def function(*arguments: Any, **named: Any) -> Any:
             reached.add(stand_in.target.full_name)
             if stand_in.code:
-                return _loaded(stand_in.code)(*arguments, **named)
+                return stand_in.code.load()(*arguments, **named)
             given = (*arguments, *named.values())
             return call.recorded(_recorded_result(recordings, stand_in.target, given), given)
 
