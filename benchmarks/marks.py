@@ -96,8 +96,12 @@ def print_result(result):
     entry, report = result.entry, result.report
     print(f"\n{entry['id']} ({entry['kind']}, {entry['style']}): {result.excess:+.0%}", end=", ")
     print(f"marker -{result.lost_to_the_marker:g}, location {result.first_location}, {report.seconds:.1f} s")
-    for line in [*(mistake["what"] for mistake in entry["mistakes"]), *(each.headline for each in report.causes)]:
-        print(f"    {line[:230]}", flush=True)
+    for mistake, lines in zip(entry["mistakes"], result.lines):
+        print(f"    near {min(lines)[0]}:{min(lines)[1] + NEARBY}: {mistake['what']}")
+        print(f"        {[(edit['old'], edit['new']) for edit in mistake['edits']]}"[:300])
+    for cause in report.causes:
+        print(f"    {cause.headline[:200]}")
+        print(f"        {[line.strip() for line in cause.edit[1]] if cause.edit else 'no edit'}", flush=True)
 
 
 def row_for(name, results):

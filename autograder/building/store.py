@@ -3,11 +3,11 @@
 import contextlib
 import hashlib
 import os
+import re
 import sys
 import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from importlib import util
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -135,8 +135,7 @@ def noting_reads(store: Store) -> Iterator[None]:
         if not (is_read and isinstance(path, (str, os.PathLike))):
             return
         path = os.path.abspath(path)
-        if path.endswith(".pyc") and "__pycache__" in path:
-            path = util.source_from_cache(path)
+        path = re.sub(r"__pycache__[/\\](\w+)\..*\.pyc$", r"\1.py", path)
         is_import = event != "open" and "importlib" in sys._getframe(2).f_code.co_filename
         if not (f"{path}{os.sep}".startswith(ignored) or "-packages" in path or is_import):
             store.outside_files.add(path)

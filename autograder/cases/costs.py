@@ -45,6 +45,8 @@ OF_FINDINGS = {
     "fails-rarely": CONVENTION,
     "mostly-right": MISUNDERSTOOD_STEP,
     "sometimes-right": OTHER_QUANTITY,
+    "most-numbers-right": MISUNDERSTOOD_STEP,
+    "some-numbers-right": NO_LONGER_A_SLIP,
     "one-output-wrong": MISUNDERSTOOD_STEP,
     "path-misses-score": MISUNDERSTOOD_STEP,
     "gradient-cut": GRADIENT,

@@ -175,9 +175,7 @@ def min_fill_order(graph: Graph) -> list[str]:
     remaining = {node: set(neighbours) for node, neighbours in graph.items()}
     order: list[str] = []
     while remaining:
-        fill = {
-            node: fill_edges(remaining, node) for node in remaining
-        }  # SHOW the new edges of each node after {order}
+        fill = {node: fill_edges(remaining, node) for node in remaining}  # SHOW each node's fill after {order}
         best = min(remaining, key=fill.__getitem__)
         order.append(best)
         eliminate(remaining, best)

@@ -94,13 +94,15 @@ ASSIGNMENT = Assignment(
         on_regressions(
             "fit_lasso", ["beta"], 1, tolerance=1e-2, expect=instances.any_minimiser, stand_in=made_up_lasso
         ),
-        on_regressions("lasso_sweep", ["train_mse", "test_mse"], 2, tolerance=1e-2),
+        on_regressions("lasso_sweep", ["train_mse", "test_mse"], 2, tolerance=1e-2, patience=2),
         on_regressions("irrepresentable", ["quantity"], 2, least=2, tolerance=lambda _: 1e-4),
         HETEROGENEOUS,
         ORDERED,
         on_covariances("fit_graphical_lasso", ["theta"], 2, least=2, tolerance=1e-2),
         on_covariances("precision_recall", ["precision", "recall"], 2, tolerance=lambda _: 1e-5),
-        on_covariances("fit_dtrace", ["theta"], 4, least=2, tolerance=1e-2, expect=instances.dtrace_optimality),
+        on_covariances(
+            "fit_dtrace", ["theta"], 4, least=2, tolerance=1e-2, expect=instances.dtrace_optimality, patience=2
+        ),
         on_covariances("glasso_condition", ["value"], 4, tolerance=lambda _: 1e-4),
         on_covariances("dtrace_condition", ["value"], 4, tolerance=lambda _: 1e-4),
     ],

@@ -70,7 +70,9 @@ class FunctionBuilder:
             variants = [
                 self._variant(function, stand_ins) for stand_ins in self._sets_of_stand_ins(bench.oracle, function)
             ]
-        familiar = watching.familiar_numbers(self.reference, self.target, [function.case(n) for n in function.probes])
+        is_free_in_method = any(check.share < 1 for check in function.checks)
+        probes = [] if is_free_in_method else [function.case(number) for number in function.probes]
+        familiar = watching.familiar_numbers(self.reference, self.target, probes)
         function = replace(self._with_worked_examples(function), familiar=familiar, with_stand_ins=variants)
         return BuiltFunction(function, list(self._mistakes_that_only_crash(function)), pairs)
 

@@ -8,7 +8,8 @@ from autograder.engine.grading.diagnosis.finding import Finding
 from autograder.engine.grading.examination import Examination, Mistake, Proof
 from autograder.engine.grading.marking import share_of
 from autograder.engine.grading.mending import locating
-from autograder.engine.grading.mending.search import MAX_STEPS, Budget, Mend, Search, panel_of, probe_of
+from autograder.engine.grading.mending.choosing import panel_of, probe_of
+from autograder.engine.grading.mending.search import MAX_STEPS, Budget, Mend, Search
 from autograder.engine.grading.trial import Trial
 from autograder.engine.messages import Edit
 from autograder.engine.sandbox.runner import Runner
@@ -44,7 +45,7 @@ class Investigator:
         if not mend:
             return [] if start is direct else [start]
         borrowed = [mistake for mistake in start.mistakes if mistake.edit]
-        own = [self._mistake_behind(edit, mend, start) for edit in mend.trial.edits[len(borrowed) :]]
+        own = self._mistakes_behind(mend.trial.edits[len(borrowed) :], mend, start)
         mended = Proof(mend.trial, mend.account, [*borrowed, *own, *map(Mistake, mend.account.findings)])
         if start is direct and direct.account.is_complete and not self._is_better(mended, direct):
             _share_places(mended, direct)
@@ -55,11 +56,17 @@ class Investigator:
         if direct.account.is_firm:
             return False
         shares = [sum(share_of(mistake, self.suite) for mistake in proof.mistakes) for proof in (mended, direct)]
-        return shares[0] <= shares[1] or any(each.finding and each.finding.is_known_mistake for each in mended.mistakes)
+        return shares[0] <= shares[1] or mended.trial.is_right()
 
-    def _mistake_behind(self, edit: Edit, mend: Mend, start: Proof) -> Mistake:
-        """What the function does with all the other edits made tells which mistake this one mends."""
-        others = tuple(each for each in mend.trial.edits if each is not edit)
+    def _mistakes_behind(self, edits: tuple[Edit, ...], mend: Mend, start: Proof) -> list[Mistake]:
+        """Two edits of one line mend one mistake, and so do two that a single finding accounts for."""
+        has_one_name = start.account.is_firm and len(start.account.findings) == 1
+        groups = [edits] if has_one_name or len({edit.place for edit in edits}) == 1 else [(edit,) for edit in edits]
+        return [self._mistake_behind(group, mend, start) for group in groups]
+
+    def _mistake_behind(self, edits: tuple[Edit, ...], mend: Mend, start: Proof) -> Mistake:
+        """What the function does with all the other edits made tells which mistake these mend."""
+        others = tuple(each for each in mend.trial.edits if each not in edits)
         is_start = others == start.trial.edits
         without = start.account if is_start else account_for(self.search.tried(mend.trial.function, others), self.suite)
         remaining = {finding.id for finding in mend.account.findings}
@@ -67,6 +74,7 @@ class Investigator:
         firm = [each for each in findings if each.is_known_mistake or (without.is_complete and not each.is_vague)]
         remark = "" if firm or not without.is_complete else " ".join(finding.hint for finding in findings)
         finding = max(firm, key=lambda each: self.suite.costs[each.id], default=None)
+        edit = replace(edits[0], splices=[splice for each in edits for splice in each.splices])
         return Mistake(finding, edit, self.runner.show(edit.splices, self.allowance), edit.place, remark)
 
     def _with_borrowed_edits(self, examination: Examination) -> Proof | None:

@@ -9,6 +9,8 @@ from autograder.engine.grading.diagnosis import conduct, known, limits, repairs
 from autograder.engine.grading.diagnosis.finding import Account, Faults, Finding, Hypothesis, wrong_outputs
 from autograder.engine.grading.trial import Trial
 
+_OF_VALUES = (Aspect.VALUE, Aspect.PROPERTY)
+
 
 class _EarlierCalls(Hypothesis):
     findings = (conduct.EARLIER_CALLS,)
@@ -52,16 +54,11 @@ def under(hypothesis: Hypothesis, trial: Trial, suite: Suite) -> Account:
     faults, findings = hypothesis.unexplained(trial), list(hypothesis.findings)
     if overwritten := conduct.overwritten(trial, faults):
         findings.append(overwritten)
-    if (
-        isinstance(hypothesis, known.Known)
-        and not hypothesis.rearranging
-        and (cut := conduct.no_gradient_at_all(trial))
-    ):
+    is_plainly_known = isinstance(hypothesis, known.Known) and not hypothesis.rearranging
+    if is_plainly_known and (cut := conduct.no_gradient_at_all(trial)):
         findings.append(cut)
     failing = [trial.function.case(number) for number in sorted(faults) if faults[number] != [INPUTS]]
-    in_values = [
-        case for case in failing if {facet.aspect for facet in faults[case.number]} - {Aspect.GRADIENT, Aspect.INPUTS}
-    ]
+    in_values = [case for case in failing if any(facet.aspect in _OF_VALUES for facet in faults[case.number])]
     if any(trial.function.is_ordinary(case) for case in in_values) or not _has_ordinary_cases(trial, in_values):
         vague = limits.partly_right(trial, faults) if not findings or findings == [overwritten] else []
         vague += _other_output(trial, hypothesis, faults)
@@ -82,13 +79,9 @@ def _has_ordinary_cases(trial: Trial, failing: list[Case]) -> bool:
 
 def _other_output(trial: Trial, hypothesis: Hypothesis, faults: Faults) -> list[Finding]:
     """A hypothesis that accounts for one output may leave another wrong."""
-    if not hypothesis.findings:
+    if not hypothesis.findings or any(finding.is_vague for finding in hypothesis.findings):
         return []
-    return [
-        finding
-        for finding in limits.partly_right(trial, faults)
-        if finding.id in ("one-output-wrong", "path-misses-score")
-    ]
+    return list(limits.right_outputs(trial, faults))
 
 
 def cost_of(findings: tuple[Finding, ...], suite: Suite) -> float:

@@ -50,7 +50,7 @@ class Known(Hypothesis):
                 continue
             tally.possible += is_wrong
             actual = self._values(trial, number).get(output)
-            if actual is None:
+            if trial.replies[number].values.get(output) is None and actual is None:
                 continue
             if expectation.resembles(actual, gist):
                 tally.confirmed += is_wrong

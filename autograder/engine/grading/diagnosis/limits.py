@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from autograder.cases import codec
 from autograder.cases.display import listed
-from autograder.cases.expectations import Close, Each, Walks, is_finite, numbers_in, shaped
+from autograder.cases.expectations import Walks, is_finite, numbers_in, shaped
 from autograder.cases.suite import Case
+from autograder.engine.grading.diagnosis.entries import right_numbers
 from autograder.engine.grading.diagnosis.finding import Faults, Finding, wrong_outputs
 from autograder.engine.grading.trial import Trial
 from autograder.engine.messages import Symptom
@@ -21,6 +22,7 @@ _OVERFLOW = Finding(
 )
 # The share of the ordinary cases that must be right, and what is then said.
 _FREQUENCIES = [(0.85, "fails-rarely"), (0.5, "mostly-right"), (0.2, "sometimes-right")]
+_SHARES_OF_NUMBERS = [(0.45, "most-numbers-right"), (0.2, "some-numbers-right")]
 
 
 def confined(trial: Trial, cases: list[Case]) -> tuple[list[Finding], list[Case]]:
@@ -61,7 +63,7 @@ def _kinds_of_case(trial: Trial, failing: list[Case]) -> Iterator[tuple[Finding,
 def partly_right(trial: Trial, faults: Faults) -> list[Finding]:
     """For a function that is wrong on ordinary cases: each way in which it is right nonetheless."""
     wrong = {number for number, facets in faults.items() if wrong_outputs(facets)}
-    return [*_special_cases(trial, wrong), *_right_outputs(trial, faults), *_frequency(trial, wrong)]
+    return [*_special_cases(trial, wrong), *right_outputs(trial, faults), *_frequency(trial, wrong), *_entries(trial)]
 
 
 def _halves(cases: list[Case], trial: Trial) -> list[list[Case]]:
@@ -81,16 +83,14 @@ def _special_cases(trial: Trial, wrong: set[int]) -> Iterator[Finding]:
             yield Finding(id, special.hint, is_vague=True)
 
 
-def _right_outputs(trial: Trial, faults: Faults) -> Iterator[Finding]:
+def right_outputs(trial: Trial, faults: Faults) -> Iterator[Finding]:
     ordinary = [case for case in trial.cases_run() if trial.function.is_ordinary(case)]
     wrong = set().union(*(wrong_outputs(faults.get(case.number, [])) for case in ordinary))
     right = [output for output in trial.function.outputs if output not in wrong]
     if not wrong or not right or not all(is_attempted(trial, output) for output in trial.function.outputs):
         return
-    expectation = ordinary[0].expected.values[min(wrong)]
-    if isinstance(expectation, Walks) and not any(
-        output in wrong_outputs(trial.wrong[ordinary[0].number]) for output in right
-    ):
+    is_a_path = isinstance(ordinary[0].expected.values[min(wrong)], Walks)
+    if is_a_path and wrong_outputs(trial.wrong[ordinary[0].number]).isdisjoint(right):
         yield Finding("path-misses-score", f"{right[0]} is right, but {min(wrong)} does not reach it.", is_vague=True)
     else:
         yield Finding("one-output-wrong", f"It is wrong in {listed(sorted(wrong))} alone.", is_vague=True)
@@ -100,19 +100,25 @@ def _frequency(trial: Trial, wrong: set[int]) -> Iterator[Finding]:
     ordinary = [case for case in trial.cases_run() if trial.function.is_ordinary(case)]
     shares = [sum(case.number not in wrong for case in half) / max(1, len(half)) for half in _halves(ordinary, trial)]
     # Whole numbers and short sequences can be right by luck, so for those only rare failures count.
-    is_telling = any(_is_unguessable(case) for case in ordinary[-3:])
+    is_telling = any(right_numbers(case, {}).total for case in ordinary[-3:])
     for least, id in _FREQUENCIES if is_telling else _FREQUENCIES[:1]:
         if min(shares) >= least:
             yield Finding(id, "It is right on some ordinary cases, and wrong on others.", is_vague=True)
             return
 
 
-def _is_unguessable(case: Case) -> bool:
-    for expectation in case.expected.values.values():
-        close = next(iter(expectation.entries.values()), None) if isinstance(expectation, Each) else expectation
-        if isinstance(close, Close) and (abs(840 * close.value - (840 * close.value).round()) > 1e-6).any():
-            return True
-    return False
+def _entries(trial: Trial) -> Iterator[Finding]:
+    if not all(is_attempted(trial, output) for output in trial.function.outputs):
+        return
+    ordinary = [case for case in trial.cases_run() if trial.function.is_ordinary(case)]
+    shares = []
+    for half in _halves(ordinary, trial):
+        counts = [right_numbers(case, trial.replies[case.number].values) for case in half]
+        shares.append(sum(count.share for count in counts) / max(1, len(counts)))
+    for least, id in _SHARES_OF_NUMBERS:
+        if min(shares) >= least:
+            yield Finding(id, "Some of the numbers in each result are right, and others are wrong.", is_vague=True)
+            return
 
 
 def is_attempted(trial: Trial, output: str) -> bool:

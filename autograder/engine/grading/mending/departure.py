@@ -1,5 +1,7 @@
 """Find the first number that no right solution computes, and that never leads back to one that does."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from autograder.engine.messages import Computation, Place, Traced
@@ -7,7 +9,12 @@ from autograder.engine.messages import Computation, Place, Traced
 _TOLERANCE = 3e-5  # float32, after some steps
 
 
-def departure(traced: Traced, familiar: np.ndarray) -> Place | None:
+class Departure(NamedTuple):
+    place: Place
+    is_sure: bool  # an expression that has also made right numbers may just have been given wrong ones
+
+
+def departure(traced: Traced, familiar: np.ndarray) -> Departure | None:
     """`familiar` holds, in order, the numbers that right solutions compute on the traced case."""
     steps = traced.computations
     if not familiar.size or any(not 0 <= source < index for index, step in enumerate(steps) for source in step.sources):
@@ -16,10 +23,11 @@ def departure(traced: Traced, familiar: np.ndarray) -> Place | None:
     vindicated = _ancestors(steps, [index for index in range(len(steps)) if is_familiar[index]])
     # An expression that once led back through strange numbers is a detour, such as the exp in a log-sum-exp.
     detours = {steps[index].expression for index in vindicated if not is_familiar[index]}
+    once_right = {step.expression for step, is_right in zip(steps, is_familiar) if is_right}
     results = [index for index in traced.results_from if 0 <= index < len(steps)]
     for index in sorted(_ancestors(steps, results)):
         if index not in vindicated and steps[index].expression not in detours:
-            return steps[index].place
+            return Departure(steps[index].place, steps[index].expression not in once_right)
     return None
 
 

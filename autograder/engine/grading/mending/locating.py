@@ -1,8 +1,8 @@
 """The line that is at fault, where no edit has shown it. Silence is better than a wrong line."""
 
 from autograder.engine.grading.diagnosis.finding import Finding
+from autograder.engine.grading.mending.choosing import probe_of
 from autograder.engine.grading.mending.departure import departure
-from autograder.engine.grading.mending.search import probe_of
 from autograder.engine.grading.trial import Trial
 from autograder.engine.messages import FailureKind, Place, Symptom
 from autograder.engine.sandbox.runner import Allowance, Runner
@@ -18,9 +18,8 @@ def place_of_symptom(finding: Finding, trial: Trial, runner: Runner, allowance: 
         return None
     if finding.symptom is Symptom.STATE_KEPT:
         runner.workers.tidy(suspect=True)  # it is the first call that leaves something behind
-    places = runner.trace(trial.function, visible[0], allowance, trial.splices, with_edits=False).symptoms.get(
-        finding.symptom
-    )
+    traced = runner.trace(trial.function, visible[0], allowance, trial.splices, with_edits=False)
+    places = traced.symptoms.get(finding.symptom)
     if not places:
         return place_of_error(trial, visible[0].number)
     # Harmless code cuts gradients and drops axes too, so those count only where there is no other candidate.
@@ -32,6 +31,10 @@ def place_of_error(trial: Trial, number: int) -> Place | None:
     failure = trial.replies[number].failure
     if not (failure and failure.kind is FailureKind.RAISED and failure.frames):
         return None
+    # A missing key or index, or arguments that a helper cannot use, mostly come from another line.
+    is_about_values = "ValueError" in failure.types or "RuntimeError" in failure.types
+    if "LookupError" in failure.types or (is_about_values and len(failure.frames) > 1):
+        return None
     return Place(failure.frames[-1].file, failure.frames[-1].line)
 
 
@@ -42,4 +45,5 @@ def place_of_departure(trial: Trial, runner: Runner, allowance: Allowance) -> Pl
     if probe.number not in trial.function.familiar:
         return None
     traced = runner.trace(trial.function, probe, allowance, trial.splices, with_edits=False)
-    return departure(traced, trial.function.familiar[probe.number])
+    found = departure(traced, trial.function.familiar[probe.number])
+    return found.place if found and found.is_sure else None

@@ -6,6 +6,7 @@ import sys
 from typing import Any
 
 import numpy as np
+import numpy.random  # it takes entropy as it is imported, which must not count as a draw
 
 _entropy = random.Random(0)  # stands in for the operating system's
 _last_seed = 0

@@ -122,6 +122,8 @@ def options_added(spot: Spot) -> Proposals:
     if spot.seen.sort is Sort.WHOLE:
         for code in spot.names_like(spot.seen) + spot.phrases_like(spot.seen):
             yield spot.becomes(EditKind.NAME, UNCOMMON, code)
+    elif isinstance(spot.holder, (ast.Assign, ast.Return)):
+        yield from (spot.becomes(EditKind.NAME, RARE, name) for name in spot.names_like(spot.seen))
 
 
 RULES = [

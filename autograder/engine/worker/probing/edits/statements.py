@@ -1,6 +1,7 @@
 """Edits of one statement."""
 
 import ast
+from typing import Any
 
 from autograder.engine.messages import EditKind
 from autograder.engine.worker.probing.edits.expressions import CONFUSED_WITH, SYMBOLS, distinctions
@@ -34,6 +35,48 @@ def augmented_assignments(spot: Spot) -> Proposals:
     yield Proposal(EditKind.SHARING, COMMON, [(*sign, f"= {target} {operator} ("), (end, end, ")")])
     for other in ("", *CONFUSED_WITH.get(operator, "").split(",")):
         yield Proposal(EditKind.OPERATOR, COMMON, [(*sign, f"{other}=")])
+
+
+def repeated_slips(spot: Spot) -> Proposals:
+    """A name or a whole number that stands several times in the statement, and is wrong each time."""
+    places: dict[str, list[Any]] = {}
+    for node in ast.walk(spot.node):
+        is_read = isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load) and node.id in spot.scope
+        if is_read or (isinstance(node, ast.Constant) and type(node.value) is int):
+            places.setdefault(spot.text.of(node), []).append(node)
+    for code, nodes in places.items():
+        if len(nodes) < 2 or code == "self":
+            continue
+        value = spot.around.seen(nodes[0])
+        others = spot.names_like(value) if code in spot.scope else []
+        if value.sort is Sort.WHOLE:
+            others += [f"({code} + 1)", f"({code} - 1)"]
+        kind = EditKind.INDEX if value.sort is Sort.WHOLE else EditKind.NAME
+        for other in others:
+            yield Proposal(kind, UNCOMMON, [spot.text.replacing(node, other) for node in nodes])
+
+
+def merged_variables(spot: Spot) -> Proposals:
+    """A new variable, where an old one should have been updated."""
+    target = spot.node.targets[0]
+    if not isinstance(target, ast.Name) or not spot.parent:
+        return
+    nodes = [node for node in ast.walk(spot.holder) if isinstance(node, ast.Name) and node.id == target.id]
+    used = {node.id for node in ast.walk(spot.node.value) if isinstance(node, ast.Name)}
+    for name in spot.names_like(spot.around.seen(spot.node.value)):
+        if name in used and name != target.id:
+            yield Proposal(EditKind.NAME, UNCOMMON, [spot.text.replacing(node, name) for node in nodes])
+
+
+def missing_orderings(spot: Spot) -> Proposals:
+    """A list that should have been sorted or reversed before this statement."""
+    start, indent = spot.text.start(spot.node), spot.text.indent_of(spot.node)
+    if not indent.isspace() or spot.code.startswith("elif"):
+        return
+    for name in sorted({node.id for node in ast.walk(spot.node) if isinstance(node, ast.Name)}):
+        if name in spot.scope and spot.scope[name].kind is list:
+            for method in ("sort", "reverse"):
+                yield Proposal(EditKind.ORDER, RARE, [(start, start, f"{name}.{method}()\n{indent}")])
 
 
 def discarded_results(spot: Spot) -> Proposals:
@@ -84,7 +127,11 @@ def context_managers(spot: Spot) -> Proposals:
 
 
 RULES = [
-    ((ast.Assign, ast.AugAssign, ast.Expr, ast.Return, ast.Break, ast.Continue, ast.Delete, ast.Assert), deleted),
+    ((ast.Assign, ast.AugAssign, ast.Expr, ast.Return, ast.Break, ast.Continue, ast.Delete), deleted),
+    ((ast.Assert, ast.Raise), deleted),
+    ((ast.Assign, ast.AugAssign, ast.Expr, ast.Return), repeated_slips),
+    (ast.Assign, merged_variables),
+    (ast.stmt, missing_orderings),
     (ast.Assign, assignments),
     (ast.AugAssign, augmented_assignments),
     (ast.Expr, discarded_results),
