@@ -7,11 +7,26 @@ import string
 from dataclasses import dataclass, field
 from typing import Any
 
-from autograder.cases.arithmetic import NotArithmetic, read_numbers
+from autograder.cases.arithmetic import NotArithmetic
+from autograder.cases.spellings import HEDGE, plain, respelled
+from autograder.cases.typed_numbers import read_numbers
 
+FLOAT32_ERROR = 1e-5  # relative, in an exact answer that was pasted from a program
+
+_ONE_ANSWER = 'Give one answer, and put any remark after a "#".'
 _SPELLINGS = {"1": "first", "1st": "first", "a": "first", "former": "first", "y": "yes", "true": "yes"}
 _SPELLINGS |= {"2": "second", "2nd": "second", "b": "second", "latter": "second", "n": "no", "false": "no"}
-_FILLERS = ("the", "one", "order", "ordering", "is", "better", "option")
+_FILLERS = ("the", "one", "order", "ordering", "elimination", "option", "is", "better", "best", "preferable")
+_FILLERS_AFTER_YES = ("it", "they", "does", "do", "agrees", "agree")
+_END_OF_CLAUSE = re.compile(rf"[,;:!?()/\n]|\.(?!\d)| -+ |\b(?:because|since|as|so)\b|{HEDGE}", re.IGNORECASE)
+_THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:,\d{3})+(?!,?\d)(?:\.\d+)?")
+_IN_SETS = [
+    (r"\b(?:frozenset|set)(?=\()", ""),
+    (r"(?i)\band\b|[&/|]", ";"),
+    (r"\w[\w ]*(?:[:=]|\b(?:are|is)\b(?= *[\[({A-Z]))", ";"),  # a label
+    (r" -+ (?=[a-z]{2})", ";"),  # before a remark
+    (r"(?<! )-|-(?! )", ""),
+]
 
 
 class Unreadable(ValueError):
@@ -50,12 +65,18 @@ class Numbers(Form):
         return numbers + (f", to {self.digits} significant digits or more" if self.digits else "")
 
     def read(self, text: str) -> list[float]:
-        with contextlib.suppress(NotArithmetic):
-            numbers = read_numbers(text, self.names)
-            if len(numbers) == self.count:
-                return numbers
-        advice = " Write decimals with a point, not a comma." if re.search(r"\d,\d", text) else ""
-        raise Unreadable(f"It should be {self.wanted()}.{advice}")
+        text = plain(text)
+        for spelling in (text, _THOUSANDS.sub(self._without_commas, text)):
+            with contextlib.suppress(NotArithmetic):
+                return read_numbers(spelling, self.count, self.names)
+        if re.search(r"\d,\d", text):
+            raise Unreadable(f"It should be {self.wanted()}. Write decimals with a point, and no comma in a number.")
+        raise Unreadable(f"It should be {self.wanted()}. {_ONE_ANSWER}")
+
+    def _without_commas(self, number: re.Match[str]) -> str:
+        """Where a rounded number is asked for, the comma of 1,234 may as well be a decimal one."""
+        is_unclear = self.digits and re.fullmatch(r"\d+,\d+", number[0])
+        return number[0] if is_unclear else number[0].replace(",", "")
 
     def is_right(self, typed: list[float], answer: list[Any]) -> bool:
         return all(map(self._matches, typed, answer))
@@ -64,7 +85,8 @@ class Numbers(Form):
         if isinstance(right, tuple):
             return bool(right[0] <= typed <= right[2])
         if not self.digits or not right:
-            return math.isclose(typed, right, rel_tol=1e-9, abs_tol=1e-12)
+            rounding = min(FLOAT32_ERROR * abs(right), 0.5)  # the next whole number is wrong, however large
+            return math.isclose(typed, right, rel_tol=1e-9, abs_tol=max(rounding, 1e-12))
         unit = 10.0 ** (math.floor(math.log10(abs(right))) + 1 - self.digits)
         # A little over half a unit, for a true value that another solver would round the other way.
         return abs(typed - right) <= 0.55 * unit or round(typed / unit, 0) == round(right / unit, 0)
@@ -74,8 +96,10 @@ class Numbers(Form):
         return ", ".join(f"{entry[1] if isinstance(entry, tuple) else entry:.{digits}g}" for entry in answer)
 
     def explain(self, answer: list[Any]) -> str:
-        ranges = [f" (accepted: {entry[0]:.3g} to {entry[2]:.3g})" for entry in answer if isinstance(entry, tuple)]
-        return self.write(answer) + "".join(ranges)
+        def accepted(entry: Any) -> str:
+            return f" (accepted: {entry[0]:.4g} to {entry[2]:.4g})" if isinstance(entry, tuple) else ""
+
+        return ", ".join(self.write([entry]) + accepted(entry) for entry in answer)
 
 
 @dataclass(frozen=True)
@@ -87,24 +111,30 @@ class Choice(Form):
         return " or ".join(self.options)
 
     def read(self, text: str) -> str:
-        """A reason may follow, unless it names another option and so hedges."""
+        """A reason may follow, unless it offers another option and so hedges."""
+        if text.strip() in self.options:
+            return text.strip()
         named = {_squeezed(name): option for name, option in (_SPELLINGS | self.synonyms).items()}
         named = {name: option for name, option in named.items() if option in self.options}
         named |= {_squeezed(option): option for option in self.options}
-        if _squeezed(text) in named:
-            return named[_squeezed(text)]
-        start, *reason = re.split(r"[,.;:!(]| - |\b(?:because|since|as)\b", text, maxsplit=1)
-        option = named.get(_squeezed(start))
-        rivals = [other for other in self.options if other != option]
-        hedges = reason and any(re.search(rf"\b{re.escape(rival)}\b", reason[0], re.IGNORECASE) for rival in rivals)
-        if option is None or hedges:
-            raise Unreadable(f"It should be {self.wanted()}, and nothing else.")
-        return option
+        clauses = _END_OF_CLAUSE.split(_without_comparison(plain(text)))
+        for length in range(len(clauses), 0, -1):  # the longest name first, since it may hold commas
+            if option := named.get(_squeezed(" ".join(clauses[:length]))):
+                offered = {named.get(_squeezed(clause), option) for clause in clauses[length:]}
+                if offered <= {option}:
+                    return option
+                break
+        raise Unreadable(f"It should be {self.wanted()}. {_ONE_ANSWER}")
+
+
+def _without_comparison(text: str) -> str:
+    """What follows "than" is not on offer."""
+    return re.sub(r"(?i)\bthan\b[\w ]*", "", text)
 
 
 def _squeezed(text: str) -> str:
     words = re.findall(r"\w+", text.casefold())
-    return "".join([word for word in words if word not in _FILLERS] or words)
+    return "".join([word for word in words if word not in _FILLERS + _FILLERS_AFTER_YES] or words)
 
 
 @dataclass(frozen=True)
@@ -119,14 +149,38 @@ class Sets(Form):
         return f"sets of letters, written like {{{first}, {second}}}, {{{second}, {third}}}"
 
     def read(self, text: str) -> frozenset[frozenset[str]]:
-        text = re.sub(r"\\(?=[{}])|-|\b(?:FROZENSET|SET)(?=\()", "", text.upper())
-        text = re.sub(r"\bAND\b|&", ";", text)
+        text = plain(text)
+        if re.search(HEDGE, text, re.IGNORECASE):
+            raise Unreadable(f"It should be {self.wanted()}. {_ONE_ANSWER}")
+        text = self._without_remarks(text).upper()
         if set(re.findall(r"\w", text)) - set(self.letters) or not re.search(r"\w", text):
             raise Unreadable(f"It should be {self.wanted()}, with the letters {', '.join(self.letters)} only.")
         groups = [group for piece in re.split(r"[{}()\[\];\n]", text) for group in self._groups(piece) if group]
         if any(len(set(group)) < len(group) for group in groups):
             raise Unreadable(f"It is unclear where one set ends, since a letter comes twice. Give {self.wanted()}.")
         return frozenset(map(frozenset, groups))
+
+    def _without_remarks(self, text: str) -> str:
+        text = re.sub(r"\([^()]*\)", lambda aside: ";" if self._is_remark(aside[0]) else aside[0], text)
+        text = respelled(text, _IN_SETS)
+        for stop in re.finditer(r"[,;.\n})\]] *(?=\w)", text):
+            rest = text[stop.end() :]
+            first_word = re.split(r"\W", rest)[0]
+            may_be_a_set = self._is_a_set(first_word) and first_word != "each"
+            if self._is_remark(rest) and not may_be_a_set:
+                return text[: stop.end()]
+        return text
+
+    def _is_a_set(self, word: str) -> bool:
+        return set(word.upper()) <= set(self.letters)
+
+    def _is_remark(self, text: str) -> bool:
+        """Several words, some of them prose, with no set among them."""
+        words = re.findall(r"\w+", text)
+        long_words = [word for word in words if len(word) > 1]
+        has_prose = any(word.islower() and not self._is_a_set(word) for word in long_words)
+        has_a_set = any(word.isupper() and self._is_a_set(word) for word in long_words) or re.search(r"[{\[]", text)
+        return len(words) > 1 and has_prose and not has_a_set
 
     @staticmethod
     def _groups(piece: str) -> list[str]:

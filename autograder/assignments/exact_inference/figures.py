@@ -80,8 +80,9 @@ def questions(solution: SimpleNamespace, _: int) -> list[Question]:
     def better(first: int, second: int) -> str:
         return "first" if first < second else "second"
 
-    def which(orders: list[str]) -> Choice:
-        return Choice(("first", "second"), synonyms={orders[0]: "first", orders[1]: "second"})
+    def which(*names: list[str]) -> Choice:
+        options = ("first", "second")
+        return Choice(options, synonyms={name: option for pair in names for name, option in zip(pair, options)})
 
     cliques = Sets("ABCDEFGHI")
     a2, grid = widths(A2_EDGES, A2_ORDERS), widths(grid_edges(3), GRID_ORDERS)
@@ -96,8 +97,12 @@ def questions(solution: SimpleNamespace, _: int) -> list[Question]:
         "5e": ("the belief at psi_BD, for (b, d) = 00, 01, 10, 11", beliefs["psi_BD"]),
         "5f": ("the partition function", beliefs["A"].sum()),
     }
-    tables = "; ".join(f"{name} {table.astype(int).tolist()}" for name, (_, table) in FIGURE_A3.items())
-    a2_details = f"Figure A.2 has the edges {', '.join(A2_EDGES)}. The orders are {' and '.join(A2_ORDERS)}."
+    tables = "\n".join(f"  {name} {table.astype(int).tolist()}" for name, (_, table) in FIGURE_A3.items())
+    a3_details = f"\nThese are the tables of figure A.3. Rows go with a name's first letter.\n{tables}"
+    a2_details = (
+        "A width counts the variable that is being eliminated.\n"
+        f"Figure A.2 has the edges {', '.join(A2_EDGES)}. The orders are {' and '.join(A2_ORDERS)}."
+    )
     grid_details = "The grid's rows are ABC, DEF and GHI."
     bound = Numbers(names={"n": SIDE})
     return [
@@ -126,7 +131,7 @@ def questions(solution: SimpleNamespace, _: int) -> list[Question]:
             "4c",
             "the better of those two orders",
             0.5,
-            which(GRID_ORDERS),
+            which(GRID_ORDERS, ["4a", "4b"]),
             better(*grid),
             "It counts with their cliques.",
             needs=("4a", "4b"),
@@ -147,7 +152,7 @@ def questions(solution: SimpleNamespace, _: int) -> list[Question]:
                 1,
                 Numbers(value.size),
                 value.ravel().tolist(),
-                f"Figure A.3: {tables}." if key == "5a" else "",
+                a3_details if key == "5a" else "",
             )
             for key, (title, value) in a3.items()
         ),
