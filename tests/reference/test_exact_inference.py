@@ -54,14 +54,14 @@ def test_eliminating_everything_leaves_z(instance):
 def test_the_treewidth_is_the_least_width_less_one(instance):
     graph = instance.arguments["graph"]
     least = min(REFERENCE["elimination_width"](graph, order) for order in itertools.permutations(graph))
-    assert REFERENCE["treewidth"](graph) == least - 1
+    assert figures.treewidth(graph) == least - 1
     if nx.is_chordal(nx.Graph(graph)):  # where min-fill is exact
         width = REFERENCE["elimination_width"](graph, REFERENCE["min_fill_order"](graph))
         assert width == least == max(map(len, nx.find_cliques(nx.Graph(graph))))
 
 
 def test_the_treewidth_of_a_grid_is_its_side():
-    assert [REFERENCE["treewidth"](figures.graph_of(figures.grid_edges(side))) for side in (2, 3)] == [2, 3]
+    assert [figures.treewidth(figures.graph_of(figures.grid_edges(side))) for side in (2, 3)] == [2, 3]
 
 
 def test_the_typed_answers():

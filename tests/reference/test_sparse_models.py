@@ -2,16 +2,18 @@
 
 import io
 import runpy
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
+from sklearn.covariance import GraphicalLasso
 from sklearn.linear_model import Lasso, LassoLars
 from support import ROOT, suite_of
 
 from autograder.assignments.sparse_models import data
 from autograder.assignments.sparse_models.instances import covariances, regressions
-from autograder.assignments.sparse_models.questions import bound_on_c
+from autograder.assignments.sparse_models.questions import GRAPH_LAMBDAS, bound_on_c, questions
 
 REFERENCE = runpy.run_path(ROOT / "reference/sparse-models/sparse_models.py")
 quick = settings(derandomize=True, deadline=None, database=None, max_examples=25)
@@ -87,6 +89,36 @@ def test_any_solver_on_the_kits_data_gives_accepted_errors(solver):
         error = np.square(model.predict(kit[f"X_{part}"]) - kit[f"y_{part}"]).mean()
         assert question.form.is_right([float(f"{error:.2g}")], question.answer)
         assert not question.form.is_right([1.5], question.answer)
+
+
+def test_scikit_learn_on_the_kits_samples_gives_accepted_scores():
+    samples = data.terms_samples(0)
+    thetas = [GraphicalLasso(lam).fit(samples).precision_ for lam in GRAPH_LAMBDAS]
+    scores = np.round([REFERENCE["precision_recall"](theta, data.TRUE_EDGES) for theta in thetas], 2)
+    for question, typed in zip(suite_of("sparse-models").questions[2:4], scores.T):
+        assert question.form.is_right(typed, question.answer)
+
+
+def test_the_precision_of_equation_24_as_it_is_printed_is_accepted():
+    """On this seed, to penalise the diagonal changes an entry."""
+    S, question = np.cov(data.terms_samples(4).T), questions(SimpleNamespace(**REFERENCE), 4)[2]
+    typed = []
+    for lam in GRAPH_LAMBDAS:
+        theta = REFERENCE["fit_graphical_lasso"](S + lam * np.eye(4), lam)
+        assert_stationary(S - np.linalg.inv(theta), theta, lam)
+        typed.append(round(REFERENCE["precision_recall"](theta, data.TRUE_EDGES)[0], 2))
+    assert typed[2] == 1 and question.form.write(question.answer).startswith("0.833, 0.833, 0.833,")
+    assert question.form.is_right(typed, question.answer)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_new_seed_changes_the_answers_that_the_key_says_it_does():
+    old, new = suite_of("sparse-models").questions, questions(SimpleNamespace(**REFERENCE), 1)
+    typed = [question.form.read(question.form.write(question.answer)) for question in old]
+    changed = [
+        question.key for question, answer in zip(new, typed) if not question.form.is_right(answer, question.answer)
+    ]
+    assert changed == ["2.1_test", "3.2_precision"] and new[0].answer != old[0].answer
 
 
 def test_a_new_seed_gives_new_data():

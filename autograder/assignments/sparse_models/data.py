@@ -36,6 +36,11 @@ class Regression:
     def split(self) -> dict[str, np.ndarray]:
         return {"X_train": self.X_train, "y_train": self.y_train, "X_test": self.X_test, "y_test": self.y_test}
 
+    def errors(self, beta: np.ndarray) -> tuple[float, float]:
+        """The training MSE and the test MSE."""
+        train, test = self.y_train - self.X_train @ beta, self.y_test - self.X_test @ beta
+        return float(np.square(train).mean()), float(np.square(test).mean())
+
 
 def regression(generator: np.random.Generator, ordered: bool) -> Regression:
     """A data set on which the knowledge of section 2.3 pays, as the handout promises that it will."""

@@ -35,29 +35,26 @@ def questions(solution: SimpleNamespace, seed: int) -> list[Question]:
     on_graph = (
         "Use data/graph.npy and lambda = 1e-5, 1e-4, 1e-3, 1e-2, 1e-1. The true edges are 1-2, 1-3, 2-3, 2-4, 3-4."
     )
+    glasso, dtrace = _largest_c(solution.glasso_condition), _largest_c(solution.dtrace_condition)
+    on_c = "Give that one number, and not an interval."
     return [
         Question("2.1_train", "the Lasso's training MSE", 0.5, one, [train], on_lasso),
         Question("2.1_test", "its test MSE", 0.5, one, [test], "Minimisers differ in this, and any of them is right."),
         Question("3.2_precision", "the precision of graphical Lasso", 2, five, precision, on_graph),
         Question("3.2_recall", "its recall", 2, five, recall),
-        Question("3.3", "the largest c that meets condition (25)", 4, one, [_largest_c(solution.glasso_condition)]),
-        Question("3.5", "the largest c that meets condition (28)", 4, one, [_largest_c(solution.dtrace_condition)]),
+        Question("3.3", "the largest c that meets condition (25)", 4, one, [glasso], on_c),
+        Question("3.5", "the largest c that meets condition (28)", 4, one, [dtrace], on_c),
     ]
 
 
 def _lasso_errors(solution: SimpleNamespace, made: data.Regression) -> list[tuple[float, float, float]]:
     from sklearn.linear_model import Lasso
 
-    def errors(beta: np.ndarray) -> list[float]:
-        return [
-            float(np.square(y - X @ beta).mean()) for X, y in [(made.X_train, made.y_train), (made.X_test, made.y_test)]
-        ]
-
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # with its defaults the solver may stop early, and that answer counts too
         hasty = Lasso(LAMBDA / (2 * data.ROWS), fit_intercept=False).fit(made.X_train, made.y_train).coef_
-    best = solution.fit_lasso(made.X_train, made.y_train, LAMBDA)
-    train, test = np.transpose([errors(beta) for beta in (best, hasty, *_extreme_minimisers(made, best))]).tolist()
+        best = solution.fit_lasso(made.X_train, made.y_train, LAMBDA)
+    train, test = zip(*map(made.errors, [best, hasty, *_extreme_minimisers(made, best)]))
     return [(0.95 * min(train), train[0], 1.05 * max(train)), (0.9 * min(test), test[0], 1.1 * max(test))]
 
 
@@ -85,7 +82,8 @@ def _graph_scores(solution: SimpleNamespace, S: np.ndarray) -> list[list[object]
 
     scores: list[list[object]] = [[], []]
     for lam in GRAPH_LAMBDAS:
-        thetas = [solution.fit_graphical_lasso(S, lam), graphical_lasso(S, lam)[1]]
+        as_printed = solution.fit_graphical_lasso(S + lam * np.eye(len(S)), lam)  # (24) penalises the diagonal too
+        thetas = [solution.fit_graphical_lasso(S, lam), graphical_lasso(S, lam)[1], as_printed]
         for answers, values in zip(scores, zip(*(solution.precision_recall(t, data.TRUE_EDGES) for t in thetas))):
             low, exact, high = map(float, (min(values), values[0], max(values)))
             answers.append(exact if low == high else (low - 0.005, exact, high + 0.005))
