@@ -1,5 +1,6 @@
 """key.md and the model solution."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -8,7 +9,7 @@ from autograder.building.generated import right_answers
 from autograder.building.solutions.reference import Reference, namespace
 from autograder.building.solutions.templates import model_answer
 from autograder.building.source import Source
-from autograder.cases.display import counted
+from autograder.cases.display import counted, listed
 from autograder.cases.suite import Suite
 from autograder.engine.reports.tables import Markdown
 
@@ -17,8 +18,7 @@ def key_files(source: Source, suite: Suite, data: Path | None, pictures: Path) -
     reference, assignment = Reference(source), source.assignment
     sections = list(_points(assignment, suite))
     if suite.questions:
-        rows = [(question.key, question.title, question.form.explain(question.answer)) for question in suite.questions]
-        sections.append("## Typed answers\n\n" + table(["Question", "Asked", "Answer"], rows))
+        sections.append(_typed_answers(suite))
     if assignment.key:
         with reference.running() as modules:
             sections.append(
@@ -47,6 +47,14 @@ def _points(assignment: Assignment, suite: Suite) -> Iterator[str]:
     yield "## Graded by hand\n\n" + (table(["Question", "Points"], manual) if manual else "Nothing.")
 
 
+def _typed_answers(suite: Suite) -> str:
+    rows = []
+    for question in suite.questions:
+        working = f" (counts only with {listed(question.needs)})" if question.needs else ""
+        rows.append((question.key, question.title, question.form.explain(question.answer) + working))
+    return "## Typed answers\n\n" + table(["Question", "Asked", "Answer"], rows)
+
+
 def _written_solutions(assignment: Assignment) -> Iterator[str]:
     solved = [question for question in assignment.manual if question.solution or question.rubric]
     if solved:
@@ -54,4 +62,9 @@ def _written_solutions(assignment: Assignment) -> Iterator[str]:
     for question in solved:
         yield f"### {question.title} ({counted(question.points, 'point')})\n\n{question.solution.strip()}"
         if question.rubric:
-            yield table(["Points", "Rubric"], [(points, Markdown(text)) for points, text in question.rubric])
+            yield table(["Points", "Rubric"], [(points, _cell(text)) for points, text in question.rubric])
+
+
+def _cell(text: str) -> Markdown:
+    """A line break or a bar, as in P(x | y), would end the cell."""
+    return Markdown(re.sub(r"(?<!\\)\|", r"\\|", " ".join(text.split())))

@@ -13,7 +13,6 @@ from autograder.authoring import (
     Family,
     Function,
     Instance,
-    Manual,
     Property,
     SpecialCase,
     costs,
@@ -23,6 +22,7 @@ from .figures import questions
 from .instances import any_min_fill_order, factor_graphs, graphs
 from .key import write_key
 from .mistakes import MISTAKES
+from .solutions import MANUAL, PREFACE
 
 ORDINARY = ("tiny", "small", "pairwise", "ordinary", "equal sizes")
 ODD = ("one variable", "variables with one value", "zeros", "not connected")
@@ -136,21 +136,8 @@ ASSIGNMENT = Assignment(
     ],
     mistakes=MISTAKES,
     questions=questions,
-    manual=[
-        Manual("1: the Markov properties", 5),
-        Manual("2: the HMM's factors, as equations", 1),
-        Manual("3a: the factor graph", 2),
-        Manual("4c: why that order is better", 0.5),
-        Manual("6: pairwise belief propagation", 4),
-        Manual("7: variable marginals", 2),
-        Manual("8: edge marginals", 3),
-        Manual("9: the derivative by a log factor", 6),
-        Manual("10: the derivative by a factor", 2),
-        Manual("12: the table of results (in tree-crf's key)", 10),
-        Manual("13: the accuracy plots (in tree-crf's key)", 6),
-        Manual("14: the loss plots (in tree-crf's key)", 6),
-        Manual("15: the code was submitted", 1),
-    ],
+    manual=MANUAL,
+    manual_preface=PREFACE,
     total_points=75,
     errata=[
         "Section A has 75 points and 15 questions, not 37 and 7.",

@@ -1,4 +1,4 @@
-"""The worked answers to section A, all computed with the reference solution."""
+"""The numbers and pictures of section A, all computed with the reference solution."""
 
 from itertools import product
 from pathlib import Path
@@ -28,9 +28,9 @@ def _hmm(job: KeyJob) -> str:
     ]
     joint = created["Y4"] * emission[:, observed[-1]]
     return (
-        f"## Question 2\n\nThe numbers are for P(Y1) = {initial.tolist()}, transitions {transition.tolist()}, "
-        "emissions "
-        f"{emission.tolist()} and x = {observed}.\n\n{table(['Eliminated', 'New factor', 'Value'], rows)}\n\n"
+        "## Question 2\n\nThe question asks for equations only. As an example, take "
+        f"P(Y1) = {initial.tolist()}, transitions {transition.tolist()}, emissions {emission.tolist()} and "
+        f"x = {observed}.\n\n{table(['Eliminated', 'New factor', 'Value'], rows)}\n\n"
         f"P(Y5 | x) is m4(Y5) P(x5 | Y5), normalised: {(joint / joint.sum()).round(4).tolist()}."
     )
 
@@ -61,11 +61,13 @@ def _orders(job: KeyJob) -> str:
     treewidths.append(("Figure A.2", figures.treewidth(figures.graph_of(figures.A2_EDGES))))
     return (
         f"## Questions 3 and 4\n\n![The graphs](graphs.png)\n\nThe factors of 3a are {', '.join(maximal)}. The "
-        "order with "
-        "the smaller width is the better one, since the cost is exponential in it.\n\n"
+        "order with the smaller width is the better one, since the cost is exponential in it.\n\n"
         f"{table(['Graph', 'Order', 'Cliques', 'Width'], rows)}\n\n"
         f"{table(['Graph', 'Exact treewidth'], treewidths)}\n\n"
-        "Eliminating an n by n grid row by row never leaves more than n neighbours, so its treewidth is at most n."
+        "Each clique is listed at the step that forms it, with the variable that is being eliminated. For 4d: when "
+        "an n by n grid is eliminated row by row, the neighbours of the node that goes are among the next n nodes. So "
+        "no clique has more than n + 1 variables, and the treewidth is at most n. Looser bounds that grow like n, up "
+        "to 2n + 1, are accepted too."
     )
 
 
@@ -133,10 +135,8 @@ def _pairwise(job: KeyJob) -> str:
         for scope, belief in beliefs.items()
     ]
     return (
-        "## Questions 6 to 8\n\nLet c(i, j) be psi_i times the messages into i from all neighbours but j. Then\n\n"
-        "- m(i to j) is the sum over y_i of c(i, j) psi_ij, sent from the leaves to a root and then back;\n"
-        "- p(y_i) is proportional to psi_i times all messages into i;\n"
-        "- p(y_i, y_j) is proportional to c(i, j) psi_ij c(j, i).\n\nOn figure A.3:\n\n"
+        "## Questions 6 to 8\n\nThe formulas of the worked solutions below, applied to figure A.3. The rows of an "
+        "edge's marginal go with its first variable.\n\n"
         f"{table(['From', 'To', 'Message'], [(i, j, message(i, j)) for i, j in tables])}\n\n"
         f"{table(['Marginal of', 'From the messages', 'By enumeration'], rows)}"
     )

@@ -5,13 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from autograder.authoring import OVERWRITTEN, Assignment, Check, Family, Function, Leaderboard, Manual
+from autograder.authoring import OVERWRITTEN, Assignment, Check, Family, Function, Leaderboard
 
 from . import instances
 from .data import data_files
 from .key import write_key
 from .mistakes import MISTAKES
 from .questions import questions
+from .solutions import MANUAL, PREFACE
 
 
 def function(name: str, outputs: list[str], families: list[Family], points: float, **options: Any) -> Function:
@@ -108,16 +109,13 @@ ASSIGNMENT = Assignment(
     ],
     mistakes=MISTAKES,
     questions=questions,
-    manual=[
-        Manual("2.1.2: the plot of the sweep", 1),
-        Manual("2.2: the proof that the Lasso fails", 3),
-        Manual("2.3.1: the rationale and the plot", 3),
-        Manual("2.3.2: the rationale and the plot", 3),
-        Manual("3.1: the log-det program", 8),
-        Manual("3.4: convexity and the minimiser", 4),
-    ],
+    manual=MANUAL,
+    manual_preface=PREFACE,
     total_points=60,
     errata=[
+        "The attachments are lost. The data is generated as the handout describes it, and the true graph of 3.2 is "
+        "that of the inverse of (26).",
+        "Section 2.2 speaks of exact copies, while the data is that of 2.3.1, in which a tenth of the rows differ.",
         "In (27), diag(Theta) = 0 would force Theta = 0. Drop it, and penalise the entries off the diagonal.",
         "At lambda = 0 the minimiser of (27) is the inverse of S, not of Sigma.",
         "(24) penalises the diagonal, and scikit-learn does not. The homework follows scikit-learn.",

@@ -1,4 +1,4 @@
-"""The worked answers to sections 2 and 3, computed with the reference solution on this term's data."""
+"""The numbers and pictures of sections 2 and 3, computed with the reference solution on this term's data."""
 
 import warnings
 from typing import Any
@@ -10,11 +10,19 @@ from autograder.authoring import KeyJob, table
 from . import data
 from .questions import GRAPH_LAMBDAS, LAMBDA, bound_on_c
 
+SWEEP_LAMBDAS = np.logspace(-5, 5, 10)
+_SEED = (
+    "These answers are for `data_seed: {seed}`. Another seed changes the errors of 2.1. It may also change the "
+    "precision of 3.2 at a small lambda, where noise decides whether the false edge appears. The recall of 3.2 and "
+    "the bounds of 3.3 and 3.5 stay the same from term to term."
+)
+
 
 def write_key(job: KeyJob) -> str:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # at the smallest lambdas the Lasso's solver runs out of iterations
-        return "\n\n".join([f"The data has the seed {job.data_seed}.", _regression(job), _graph(job), _conditions(job)])
+        sections = [_sweep(job), _copies(job), _improvements(job), _graph(job), _conditions(job)]
+    return "\n\n".join([_SEED.format(seed=job.data_seed), *sections])
 
 
 def _axes(**labels: Any) -> Any:
@@ -24,46 +32,74 @@ def _axes(**labels: Any) -> Any:
 
 
 def _picture(axes: Any, job: KeyJob, name: str) -> str:
-    axes.legend()
+    axes.figure.legend(loc="outside lower center", ncols=4, frameon=False)
     axes.figure.savefig(job.out / name, dpi=110)
     return f"![{axes.get_title()}]({name})"
 
 
-def _regression(job: KeyJob) -> str:
-    solution, shuffled = job.solution, data.terms_regression(job.data_seed)
-    lambdas = np.logspace(-5, 5, 10)
-    train, test = solution.lasso_sweep(*shuffled.split.values(), lambdas)
-    rows: list[tuple[Any, ...]] = []
-    for name, made, fit in [
-        (f"Lasso, lambda = {LAMBDA:g}", shuffled, lambda X, y: solution.fit_lasso(X, y, LAMBDA)),
-        ("2.3.1: the best column of each group", shuffled, solution.fit_heterogeneous),
-        ("2.3.2: the first column of each group", data.terms_regression(job.data_seed, True), solution.fit_ordered),
-    ]:
-        beta = fit(made.X_train, made.y_train)
-        pairs = [(made.X_train, made.y_train), (made.X_test, made.y_test)]
-        rows.append((name, *(round(float(np.square(y - X @ beta).mean()), 2) for X, y in pairs)))
+def _error_axes(title: str) -> Any:
+    axes = _axes(title=title, xlabel="lambda", ylabel="MSE", xscale="log", yscale="log")
+    axes.axhline(1, color="0.5", linestyle=":", label="the noise alone")
+    return axes
 
-    axes = _axes(title="The Lasso's errors", xlabel="lambda", ylabel="MSE", xscale="log", yscale="log")
-    axes.plot(lambdas, train, "o-", label="training")
-    axes.plot(lambdas, test, "s-", label="test")
-    for (name, _, error), colour, dashes in zip(rows[1:], ("C2", "C3"), ("--", ":")):
-        axes.axhline(error, color=colour, linestyle=dashes, label=f"test, {name[:5]}")
-    largest = [
-        round(float(solution.irrepresentable(made.X_train, np.flatnonzero(made.beta).tolist()).max()), 4)
-        for made in (data.any_regression(np.random.default_rng(job.data_seed), False, redrawn=0), shuffled)
-    ]
-    sweep = table(
-        ["lambda", "Training MSE", "Test MSE"], [[f"{x:.3g}" for x in row] for row in zip(lambdas, train, test)]
-    )
+
+def _sweep(job: KeyJob) -> str:
+    from sklearn.linear_model import lasso_path
+
+    made = data.terms_regression(job.data_seed)
+    train, test = job.solution.lasso_sweep(*made.split.values(), SWEEP_LAMBDAS)
+    path = lasso_path(made.X_train, made.y_train, alphas=SWEEP_LAMBDAS[::-1] / (2 * data.ROWS))[1]
+    warm = [made.errors(beta)[1] for beta in path.T[::-1]]
+    axes = _error_axes("The Lasso's errors")
+    axes.plot(SWEEP_LAMBDAS, train, "o-", label="training")
+    axes.plot(SWEEP_LAMBDAS, test, "s-", label="test")
+    axes.plot(SWEEP_LAMBDAS, warm, "^--", label="test, with warm starts")
+    rows = [[f"{number:.3g}" for number in row] for row in zip(SWEEP_LAMBDAS, train, test, warm)]
     return (
-        f"## Section 2.1\n\n{_picture(axes, job, 'lasso-sweep.png')}\n\n{sweep}\n\nThe minimiser need not be "
-        "unique, so "
-        "other solvers may give other test errors.\n\n## Section 2.2\n\nAn exact copy of active column j has "
-        "C_ba equal to "
-        f"row j of C_aa, so its entry of (22) is 1, and not below 1. Computed, the largest entry is {largest[0]} with "
-        f"exact copies and {largest[1]} on this term's data.\n\n## Section 2.3\n\nBoth methods group the columns by "
-        "correlation and fit least squares to one column of each group. The noise alone gives an MSE of 1.\n\n"
-        f"{table(['Method', 'Training MSE', 'Test MSE'], rows)}"
+        f"## Section 2.1\n\n{_picture(axes, job, 'lasso-sweep.png')}\n\n"
+        f"{table(['lambda', 'Training MSE', 'Test MSE', 'Test MSE, with warm starts'], rows)}\n\n"
+        "At the smallest lambdas a solver that starts from zero stops far from the minimum. With warm starts, each fit "
+        "begins at that of the next larger lambda. Students may have either curve, or one between them. The "
+        "minimiser need not be unique, so right solvers may differ in the test error at other lambdas too."
+    )
+
+
+def _copies(job: KeyJob) -> str:
+    def largest(made: data.Regression) -> float:
+        return job.solution.irrepresentable(made.X_train, np.flatnonzero(made.beta).tolist()).max()
+
+    exact = data.any_regression(np.random.default_rng(job.data_seed), ordered=False, redrawn=0)
+    return (
+        f"## Section 2.2\n\nThe largest entry of (22) is {largest(exact):.4f} with exact copies, and "
+        f"{largest(data.terms_regression(job.data_seed)):.4f} on this term's data."
+    )
+
+
+def _improvements(job: KeyJob) -> str:
+    solution = job.solution
+    rows, pictures = [], []
+    for section, method, fit, ordered in [
+        ("2.3.1", "the best column of each group", solution.fit_heterogeneous, False),
+        ("2.3.2", "the first column of each group", solution.fit_ordered, True),
+    ]:
+        made = data.terms_regression(job.data_seed, ordered)
+        beta, lasso = fit(made.X_train, made.y_train), solution.fit_lasso(made.X_train, made.y_train, LAMBDA)
+        for name, coefficients in ((f"the Lasso, lambda = {LAMBDA:g}", lasso), (f"least squares on {method}", beta)):
+            rows.append((section, name, *(f"{error:.2f}" for error in made.errors(coefficients))))
+        kept = np.flatnonzero(beta)
+        X_train, X_test = made.X_train[:, kept], made.X_test[:, kept]
+        train, test = solution.lasso_sweep(X_train, made.y_train, X_test, made.y_test, SWEEP_LAMBDAS)
+        axes = _error_axes(f"{section}: the Lasso on {method}")
+        axes.plot(SWEEP_LAMBDAS, train, "o-", label="training")
+        axes.plot(SWEEP_LAMBDAS, test, "s-", label="test")
+        pictures.append(_picture(axes, job, f"improved-{section}.png"))
+    return "\n\n".join(
+        [
+            "## Section 2.3",
+            "2.3.1 uses data/lasso.npz, and 2.3.2 data/lasso_ordered.npz. The noise alone gives an MSE of about 1.",
+            table(["Section", "Method", "Training MSE", "Test MSE"], rows),
+            *pictures,
+        ]
     )
 
 
@@ -84,8 +120,8 @@ def _graph(job: KeyJob) -> str:
     header = ["lambda", "Graphical Lasso: precision", "recall", "D-trace: precision", "recall"]
     error = np.abs(solution.fit_dtrace(S, 0) - np.linalg.inv(S)).max()
     return (
-        f"## Sections 3.2 and 3.4\n\n{data.SAMPLES:,} samples with c = "
-        f"{data.C}.\n\n{_picture(axes, job, 'graph.png')}\n\n"
+        f"## Sections 3.2 and 3.4\n\nThe data is {data.SAMPLES:,} samples with c = {data.C}.\n\n"
+        f"{_picture(axes, job, 'graph.png')}\n\n"
         f"{table(header, rows)}\n\nAt lambda = 0 the D-trace estimate is within {error:.0e} of the inverse of S."
     )
 
@@ -102,6 +138,7 @@ def _conditions(job: KeyJob) -> str:
     bounds = [(name, bound_on_c(condition)) for name, condition in conditions.items()]
     return (
         f"## Sections 3.3 and 3.5\n\n{_picture(axes, job, 'conditions.png')}\n\n"
-        f"{table(['Condition', 'Holds for c below'], bounds)}\n\nData that meets (28) and not (25) has c "
-        "between the two."
+        f"{table(['Condition', 'Holds for c below'], bounds)}\n\n"
+        "In this range the left side of (25) is $4c(1 + c)$, and that of (28) is $3c^2 + 2c / (1 - c^2)$. "
+        "Data that meets (28) and not (25) has c between the two bounds."
     )
