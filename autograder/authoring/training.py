@@ -5,7 +5,7 @@ from autograder.engine.locations import FAST_REFERENCE, PACKAGE
 
 _GENERATED = (
     "**These figures are from a small generated corpus,** whose sentences follow a few templates. It shows that the "
-    "code runs, and scores on it are far above those on real text. Give `pgmgrade key` a corpus with `--data`."
+    "code runs, and its scores say nothing about real text. Give `pgmgrade key` a corpus with `--data`."
 )
 _TRAIN = b'''"""Train your models, and draw the table and plots of questions 12 to 14. See `python train.py --help`."""
 
