@@ -154,7 +154,8 @@ ASSIGNMENT = Assignment(
     total_points=40,
     errata=[
         "The handout's equations have no start or stop score, while the template does. A solution that follows the "
-        'equations alone loses only the checks named "start and stop scores", and is told why.'
+        'equations alone fails only checks named "start and stop scores", and is told why. With the default settings '
+        "it is charged for one mistake, and loses between 2 and 3 of the 40 points."
     ],
     libraries=("torch", "sklearn", "scipy", "matplotlib", "tqdm"),
     kit_readme="`python bilstm_crf.py` trains your model on a toy problem and prints its tags.",

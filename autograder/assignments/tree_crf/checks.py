@@ -172,7 +172,11 @@ ACCURACY = Function(
 
 
 def key(job: KeyJob) -> str:
-    return f"## Questions 12 to 14\n\n{tree_results(job)}"
+    return (
+        "## Questions 12 to 14\n\nTheir points and rubrics are in the key of exact-inference. AC is the accuracy on "
+        "all nodes, and LAC that on leaves. The baseline's loss is a mean over nodes and the CRF's a sum over the "
+        f"tree, so the two do not compare.\n\n{tree_results(job)}"
+    )
 
 
 ASSIGNMENT = Assignment(

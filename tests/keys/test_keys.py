@@ -1,0 +1,157 @@
+"""`pgmgrade key`, for the built-in assignments."""
+
+import functools
+import re
+import shutil
+import sys
+from dataclasses import replace
+from unittest import mock
+
+import pytest
+from claims import manual_of
+from markdown_it import MarkdownIt
+from support import POINTS, ROOT, solution, suite_of, text_of, write
+
+from autograder.authoring import Manual
+from autograder.building.answer_key import key_files
+from autograder.building.source import find_source
+from autograder.cli import main
+
+TOTALS = {"chain-crf": 40, "tree-crf": 25, "exact-inference": 75, "sparse-models": 60}
+PICTURES = {"chain-crf": 1, "tree-crf": 2, "exact-inference": 2, "sparse-models": 5}
+WRITTEN = ("exact-inference", "sparse-models")
+
+pytestmark = pytest.mark.xdist_group("keys")  # so that each key is written once
+
+
+def pgmgrade(*arguments):
+    """In this process, which has the libraries loaded already."""
+    with mock.patch.object(sys, "argv", ["pgmgrade", *map(str, arguments)]):
+        main()
+
+
+@pytest.fixture(scope="module")
+def folder_of(tmp_path_factory):
+    @functools.cache
+    def folder_of(assignment):
+        folder = tmp_path_factory.mktemp(assignment)
+        pgmgrade("key", assignment, "--out", folder)
+        return folder
+
+    return folder_of
+
+
+@pytest.fixture
+def key_of(folder_of):
+    return lambda assignment: (folder_of(assignment) / "key.md").read_text("utf-8")
+
+
+def rows_under(heading, key):
+    """Of the tables in that section, without their headers."""
+    section = key.split(f"# {heading}")[1].split("\n#")[0]
+    tables = re.findall(r"(?m)(?:^\|.*\n)+", section + "\n")
+    return [row.strip("| ").split(" | ") for table in tables for row in table.splitlines()[2:]]
+
+
+@pytest.mark.parametrize("assignment", TOTALS)
+def test_the_key_adds_up(key_of, assignment):
+    key = key_of(assignment)
+    by_machine = sum(float(points) for _, points in rows_under("Graded automatically", key))
+    by_hand = sum(float(points) for _, points in rows_under("Graded by hand", key))
+    assert (by_machine, by_machine + by_hand) == (POINTS[assignment], TOTALS[assignment])
+    assert f"\n{TOTALS[assignment]} points:" in key and "## Errata" in key
+
+
+@pytest.mark.parametrize("assignment", TOTALS)
+def test_the_key_has_its_pictures_and_the_model_solution(folder_of, key_of, assignment):
+    folder, links = folder_of(assignment), re.findall(r"!\[.*?\]\((.*?)\)", key_of(assignment))
+    assert len(set(links)) == PICTURES[assignment]
+    assert all((folder / link).read_bytes()[1:4] == b"PNG" for link in links)
+    handed_in = {path.name for path in (ROOT / "student_template" / assignment).glob("*.*")}
+    assert {path.name for path in (folder / "solution").iterdir()} == handed_in
+
+
+@pytest.mark.parametrize("assignment", WRITTEN)
+def test_every_question_that_people_grade_is_solved_and_its_rubric_adds_up(key_of, assignment):
+    key = key_of(assignment)
+    assert "model-written" in key
+    for question in manual_of(assignment):
+        assert question.solution and question.solution.strip() in key
+        rubric = [row for row in rows_under(question.title, key) if re.fullmatch(r"[\d.]+", row[0])]
+        assert sum(float(points) for points, _ in rubric) == question.points
+
+
+@pytest.mark.parametrize("assignment", WRITTEN)
+def test_markdown_leaves_the_formulas_alone(key_of, assignment):
+    key = key_of(assignment)
+    tokens = MarkdownIt().enable("table").parse(key)
+    texts = ["".join(child.content or " " for child in token.children) for token in tokens if token.children]
+    shown = " ".join(texts)
+    for formula in re.findall(r"\$[^$]+\$", key.replace("$$", "$")):
+        assert " ".join(formula.split()) in shown
+
+
+def test_a_bar_in_a_rubric_stays_in_its_cell(tmp_path):
+    source = find_source("exact-inference")
+    manual = [Manual("1: Bayes", 1, rubric=[(1, "Has P(x | y)\nin it.")])]
+    vars(source)["assignment"] = replace(source.assignment, manual=manual, key=None)
+    key = key_files(source, suite_of("exact-inference"), None, tmp_path)["key.md"].decode()
+    assert rows_under("1: Bayes", key) == [["1", r"Has P(x \| y) in it."]]
+
+
+@pytest.mark.parametrize("assignment", ["chain-crf", "tree-crf"])
+def test_a_generated_corpus_is_named_before_its_figures(key_of, assignment):
+    assert re.search(r"generated corpus.*\n\n\| (Type|Schedule) ", key_of(assignment))
+
+
+def test_a_corpus_of_the_tas_is_not_called_generated(tmp_path):
+    corpus = write(tmp_path / "corpus", dict.fromkeys(["train.conll", "test.conll"], "Ada B-PER\nsang O\n\n"))
+    pgmgrade("key", "chain-crf", "--data", corpus, "--out", tmp_path / "key")
+    key = (tmp_path / "key/key.md").read_text("utf-8")
+    assert "generated" not in key and "| PER |" in key
+
+
+def test_the_trees_table_shows_what_the_solution_of_question_12_says(key_of):
+    rows = {name: tuple(map(float, cells)) for name, *cells in rows_under("Questions 12 to 14", key_of("tree-crf"))}
+    assert len(rows) == 9
+    for name, (baseline, crf) in rows.items():
+        assert crf > 2 * baseline > 0 if "Loss" in name else 0 < baseline < crf <= 1
+    assert rows["Validation AC"] == pytest.approx(rows["Test AC"], abs=0.05)
+
+
+def test_the_improved_estimators_close_the_gap_in_the_key(key_of):
+    errors = [float(row[-1]) for row in rows_under("Section 2.3", key_of("sparse-models"))]
+    assert min(errors[::2]) > 3 and max(errors[1::2]) < 1.4
+
+
+def test_a_tas_own_key_is_not_overwritten(tmp_path, capsys):
+    write(tmp_path, {"key.md": "My own notes"})
+    with pytest.raises(SystemExit, match="2"):
+        pgmgrade("key", "exact-inference", "--out", tmp_path)
+    assert "key.md exists" in capsys.readouterr().err
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"key.md": "My own notes"}
+
+
+def test_a_key_is_written_again_until_the_ta_edits_it(folder_of, tmp_path):
+    folder = shutil.copytree(folder_of("exact-inference"), tmp_path / "key")
+    pgmgrade("key", "exact-inference", "--out", folder)
+    edited = (folder / "key.md").read_bytes() + b"Be lenient on question 9."
+    write(folder, {"key.md": edited})
+    with pytest.raises(SystemExit, match="2"):
+        pgmgrade("key", "exact-inference", "--out", folder)
+    assert (folder / "key.md").read_bytes() == edited
+
+
+@pytest.mark.parametrize("assignment", WRITTEN)
+def test_a_copy_of_an_assignment_keeps_its_solutions(tmp_path, assignment):
+    pgmgrade("new", tmp_path / "mine", "--from", assignment)
+    assert find_source(str(tmp_path / "mine")).assignment.manual == manual_of(assignment)
+
+
+def test_the_erratum_about_start_and_stop_scores(graded, key_of):
+    without = ("self.start_score + ", "") * 2 + (" + self.stop_score\n", "\n") * 2
+    without += ("self.start_score[state_seq[0]] + ", "", " + self.stop_score[state_seq[-1]]", "")
+    report = graded(solution("chain-crf", *without), search=False)
+    failed = {verdict.name.partition(": ")[2] for verdict in report.verdicts if verdict.score < verdict.max_score}
+    assert failed == {"start and stop scores"} and "The handout's equations have neither" in text_of(report)
+    assert 37 < report.score < 38 and "between 2 and 3 of the 40 points" in key_of("chain-crf")
