@@ -42,6 +42,7 @@ OF_FINDINGS = {
     "fails-at-size-1": EDGE,
     "fails-on-unusual-inputs": EDGE,
     "fails-on-large-inputs": MISUNDERSTOOD_STEP,
+    "differs-further": EDGE,
     "fails-rarely": CONVENTION,
     "mostly-right": MISUNDERSTOOD_STEP,
     "sometimes-right": OTHER_QUANTITY,

@@ -18,7 +18,7 @@ from autograder.cases import codec
 from autograder.cases.calls import Instance
 from autograder.engine.errors import GraderFault
 
-MAX_SHRINKING_CALLS = 60
+MAX_SHRINKING_CALLS = 40
 _ROUNDS = 4
 
 

@@ -16,6 +16,7 @@ from autograder.building.suites.checks import stored_check, stored_family, store
 from autograder.building.suites.drawing import simplicity, stable_seed
 from autograder.building.suites.expecting import Oracle
 from autograder.building.suites.instances import Drawn, draw_all
+from autograder.building.suites.shrinking import Shrinker
 from autograder.building.suites.signatures import Bench
 from autograder.cases import codec
 from autograder.cases.calls import Instance, StandIn
@@ -43,6 +44,7 @@ class FunctionBuilder:
         self.target = reference.targets[described.name]
         self.maker = MistakeMaker(reference)
         self.wrongs = [wrong for wrong in self.maker.singles(self.target) if wrong.mistakes[0].hint]
+        self.tiny_families = {family.name for family in described.families if family.tiny}
         self.special_cases = [*described.special_cases, *itertools.starmap(_size_one, described.size_hints.items())]
 
     @contextlib.contextmanager
@@ -82,15 +84,11 @@ class FunctionBuilder:
             return draw_all(self.described, self.target, None, taken, kept)
         drawn = remembered("visible", lambda: draw_all(self.described, self.target, None, set(), {}))
         taken.update(codec.encode(instance) for _, instance in drawn)
-        tiny = [
-            entry for entry in drawn if entry[0] in {family.name for family in self.described.families if family.tiny}
-        ]
-        shown = signatures.exposures(bench, self.wrongs, tiny)
-        return drawn + remembered(shown, lambda: signatures.minimal_examples(bench, self.wrongs, tiny, shown, taken))
+        shrinker = Shrinker(bench, self.wrongs, [entry for entry in drawn if entry[0] in self.tiny_families])
+        return drawn + remembered(shrinker.exposures, lambda: shrinker.examples(taken))
 
     def _cases(self, oracle: Oracle, drawn: Drawn, first: int) -> list[Case]:
-        tiny = {family.name for family in self.described.families if family.tiny}
-        ordered = sorted(drawn, key=lambda entry: (entry[0] not in tiny, simplicity(entry[1])))
+        ordered = sorted(drawn, key=lambda entry: (entry[0] not in self.tiny_families, simplicity(entry[1])))
         cases, seen = [], Counter[str]()
         for number, (family, instance) in enumerate(ordered, first):
             # A backward pass doubles the cost of a call, and a wrong gradient is wrong on nearly all of a family.

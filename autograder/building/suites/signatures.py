@@ -1,4 +1,4 @@
-"""What known mistakes add to the cases: a minimal example of each, and its outputs."""
+"""The outputs of known mistakes, by which they are recognised."""
 
 import contextlib
 import itertools
@@ -7,9 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from autograder.building.solutions.mistakes import FILE_OF_MISTAKES, MistakeMaker, WrongSolution
-from autograder.building.suites.drawing import minimal, simplicity
 from autograder.building.suites.expecting import Oracle
-from autograder.building.suites.instances import Drawn, strategy_of
 from autograder.cases import calls, codec, costs
 from autograder.cases.calls import Instance, Request, Rng
 from autograder.cases.expectations import is_finite, numbers_in
@@ -24,7 +22,7 @@ from autograder.engine.worker.probing.steps import OutOfSteps, StepCounter
 
 MAX_NUMBERS = 500  # in one stored output
 MAX_STEPS = 3_000_000  # of a mistake that never ends
-CASES_FOR_A_MISTAKE = 12  # hidden ones, and twice as many visible
+CASES_FOR_A_MISTAKE = 12  # ordinary ones, on each side
 PROBES = 3
 PAIRS_PER_POINT = 25
 LEAST_PAIRS = 45
@@ -80,14 +78,14 @@ class Bench:
 
     def stored(self, wrong: WrongSolution, cases: list[Case], requests: dict[int, Request]) -> Stored:
         found = self.values(wrong, [requests[case.number] for case in cases])
-        return {case.number: _gists(values, case.expected) for case, values in zip(cases, found)}
+        return {case.number: gists_of(values, case.expected) for case, values in zip(cases, found)}
 
 
 def _draws(instance: Instance) -> bool:
     return any(isinstance(leaf, Rng) for _, leaf in leaves(instance.arguments))
 
 
-def _gists(values: dict[str, Any], expected: Expected) -> dict[str, tuple[bool, Any]]:
+def gists_of(values: dict[str, Any], expected: Expected) -> dict[str, tuple[bool, Any]]:
     gists = {}
     for output, value in values.items():
         expectation = expected.values[output]
@@ -106,43 +104,6 @@ def requests_of(cases: Iterable[Case]) -> dict[int, Request]:
     return {case.number: codec.decode(case.encoded_request, calls.CLASSES) for case in cases}
 
 
-def exposures(bench: Bench, wrongs: list[WrongSolution], drawn: Drawn) -> list[list[bool]]:
-    """For each mistake, which of these instances show it."""
-    requests = [Request(instance) for _, instance in drawn]
-    expected = [bench.oracle.values(instance) for _, instance in drawn]
-    return [[is_exposed(_gists(*pair)) for pair in zip(bench.values(wrong, requests), expected)] for wrong in wrongs]
-
-
-def minimal_examples(
-    bench: Bench, wrongs: list[WrongSolution], tiny: Drawn, shown: list[list[bool]], taken: set[bytes]
-) -> Drawn:
-    """For each mistake a minimal instance that exposes it, unless one about as small was found for another."""
-    oracle = bench.oracle
-    known: dict[bytes, tuple[Request, Expected]] = {}
-    examples: Drawn = []
-
-    def exposes(wrong: WrongSolution, instance: Instance) -> bool:
-        key = codec.encode(instance)
-        request, expected = known[key] = known.get(key) or (Request(instance), oracle.values(instance))
-        return is_exposed(_gists(bench.values(wrong, [request])[0], expected))
-
-    shrunk = set()
-    for wrong, row in zip(wrongs, shown):
-        showing = list(itertools.compress(tiny, row))
-        if not showing or wrong.mistakes[0].id in shrunk:
-            continue
-        shrunk.add(wrong.mistakes[0].id)
-        name, simplest = min(showing, key=lambda entry: (entry[0] != showing[0][0], simplicity(entry[1])))
-        if any(simplicity(each)[0] <= simplicity(simplest)[0] and exposes(wrong, each) for _, each in examples):
-            continue
-        family = next(family for family in oracle.function.families if family.name == name)
-        example = minimal(strategy_of(family, oracle.target), lambda instance, wrong=wrong: exposes(wrong, instance))  # type: ignore[misc]
-        if example and codec.encode(example) not in taken:
-            taken.add(codec.encode(example))
-            examples.append((name, example))
-    return examples
-
-
 def telling_cases(function: Function, visible: bool) -> list[Case]:
     """Mistakes are many, so they are spared the slow cases, and most of the rest."""
     chosen = []
@@ -152,7 +113,7 @@ def telling_cases(function: Function, visible: bool) -> list[Case]:
         ordinary = [case for case in own if function.is_ordinary(case)]
         count = max(2, CASES_FOR_A_MISTAKE // len(families)) if ordinary else 1
         if visible:
-            chosen += own if family.tiny else (ordinary or own)[: 2 * count]
+            chosen += own if family.tiny else (ordinary or own)[: count + 1]
         else:
             chosen += (ordinary or own)[:count]
     return sorted(chosen, key=lambda case: case.number)

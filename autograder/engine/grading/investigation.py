@@ -54,15 +54,19 @@ class Investigator:
 
     def _is_better(self, mended: Proof, direct: Proof) -> bool:
         if direct.account.is_firm:
-            return False
+            return _ids(mended.mistakes) > _ids(direct.mistakes) and None not in _ids(mended.mistakes)
         shares = [sum(share_of(mistake, self.suite) for mistake in proof.mistakes) for proof in (mended, direct)]
         return shares[0] <= shares[1] or mended.trial.is_right()
 
     def _mistakes_behind(self, edits: tuple[Edit, ...], mend: Mend, start: Proof) -> list[Mistake]:
-        """Two edits of one line mend one mistake, and so do two that a single finding accounts for."""
-        has_one_name = start.account.is_firm and len(start.account.findings) == 1
-        groups = [edits] if has_one_name or len({edit.place for edit in edits}) == 1 else [(edit,) for edit in edits]
-        return [self._mistake_behind(group, mend, start) for group in groups]
+        """Two edits of one line mend one mistake, and so do two that it takes to mend one that has a name."""
+        if len({edit.place for edit in edits}) > 1:
+            apart = [self._mistake_behind((edit,), mend, start) for edit in edits]
+            named = {finding.id for finding in start.account.findings if not finding.is_vague}
+            has_symptom = any(each.finding and each.finding.symptom for each in apart)
+            if len(named) != 1 or (named <= _ids(apart) and (has_symptom or not start.account.is_firm)):
+                return apart
+        return [self._mistake_behind(edits, mend, start)]
 
     def _mistake_behind(self, edits: tuple[Edit, ...], mend: Mend, start: Proof) -> Mistake:
         """What the function does with all the other edits made tells which mistake these mend."""
@@ -132,6 +136,10 @@ def _share_places(source: Proof, target: Proof) -> None:
 
 def _id_of(finding: Finding | None) -> str | None:
     return finding.id if finding else None
+
+
+def _ids(mistakes: list[Mistake]) -> set[str | None]:
+    return {_id_of(mistake.finding) for mistake in mistakes}
 
 
 def _is_absent(trial: Trial) -> bool:

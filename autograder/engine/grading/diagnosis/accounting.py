@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from autograder.cases.display import listed
 from autograder.cases.expectations import as_numbers
 from autograder.cases.facets import INPUTS, Aspect
 from autograder.cases.suite import Case, Suite
@@ -62,6 +63,7 @@ def under(hypothesis: Hypothesis, trial: Trial, suite: Suite) -> Account:
     if any(trial.function.is_ordinary(case) for case in in_values) or not _has_ordinary_cases(trial, in_values):
         vague = limits.partly_right(trial, faults) if not findings or findings == [overwritten] else []
         vague += _other_output(trial, hypothesis, faults)
+        vague += _few_families(trial, in_values) if is_plainly_known else []
         best = sorted(vague, key=lambda finding: suite.costs[finding.id])[:1]
         return Account(hypothesis, (*findings, *best), is_complete=bool(best))
     confined, left = limits.confined(trial, in_values)
@@ -69,7 +71,7 @@ def under(hypothesis: Hypothesis, trial: Trial, suite: Suite) -> Account:
     in_gradients = [case for case in failing if case not in in_values and case.family not in families]
     if in_gradients and (not confined or any(trial.function.is_ordinary(case) for case in in_gradients)):
         confined.append(conduct.gradient(trial, in_gradients))
-    return Account(hypothesis, (*findings, *confined), is_complete=not left)
+    return Account(hypothesis, (*findings, *confined), not left, hypothesis.is_exact(trial))
 
 
 def _has_ordinary_cases(trial: Trial, failing: list[Case]) -> bool:
@@ -82,6 +84,15 @@ def _other_output(trial: Trial, hypothesis: Hypothesis, faults: Faults) -> list[
     if not hypothesis.findings or any(finding.is_vague for finding in hypothesis.findings):
         return []
     return list(limits.right_outputs(trial, faults))
+
+
+def _few_families(trial: Trial, failing: list[Case]) -> list[Finding]:
+    """The same mistake in other code may give other numbers in some respect, and so may a small second one."""
+    families = list(dict.fromkeys(f'"{case.family}"' for case in failing))
+    if len(families) > known.MAX_CONTRADICTED * len(trial.function.families):
+        return []
+    hint = f"On cases of the kind {listed(families, 3)}, the results differ in a further way."
+    return [Finding("differs-further", hint, is_vague=True, cases=tuple(case.number for case in failing))]
 
 
 def cost_of(findings: tuple[Finding, ...], suite: Suite) -> float:

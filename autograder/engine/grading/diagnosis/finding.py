@@ -36,16 +36,22 @@ class Hypothesis:
     def is_borne_out(self, trial: Trial) -> bool:
         return True
 
+    def is_exact(self, trial: Trial) -> bool:
+        """Whether it foretells every output, and not just that one is wrong."""
+        return True
+
 
 @dataclass(frozen=True)
 class Account:
     hypothesis: Hypothesis = field(default_factory=Hypothesis)
     findings: tuple[Finding, ...] = ()
     is_complete: bool = False  # every fault is accounted for
+    is_exact: bool = True
 
     @property
     def is_firm(self) -> bool:
-        return self.is_complete and not any(finding.is_vague for finding in self.findings)
+        """Whether it leaves no room for a further mistake."""
+        return self.is_complete and self.is_exact and not any(finding.is_vague for finding in self.findings)
 
 
 def wrong_outputs(facets: list[Facet]) -> set[str]:

@@ -107,6 +107,10 @@ class Known(Hypothesis):
     def telling_cases(self, trial: Trial) -> list[Case]:
         return [case for case in super().telling_cases(trial) if case.number in self.signature.outputs]
 
+    def is_exact(self, trial: Trial) -> bool:
+        families = len(trial.function.families)
+        return all(self.tally(trial, output, visible=True).fits(families) for output in trial.function.outputs)
+
     def is_borne_out(self, trial: Trial) -> bool:
         families = len(trial.function.families)
         fitting = [output for output in trial.function.outputs if self.tally(trial, output, True).fits(families)]

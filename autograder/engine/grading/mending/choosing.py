@@ -45,10 +45,12 @@ def in_order(traced: Traced, trial: Trial, probe: Case, suite: Suite) -> list[Ed
     suspects = _suspects(traced, trial, probe)
     others = {each.target.full_name for each in suite.functions} - {trial.function.target.full_name}
 
-    def lateness(edit: Edit) -> tuple[int, int]:
+    def lateness(edit: Edit) -> tuple[int, bool, int]:
         distances = [abs(place.line - edit.place.line) for place in suspects if place.file == edit.place.file]
         distance = min(distances, default=99)
-        return 2 * edit.rarity + (0 if distance <= 1 else 3), distance
+        # A slip can often be offset elsewhere, by an edit that makes the code longer.
+        growth = sum(len(new.strip("()")) - (end - start) for _, start, end, new in edit.splices)
+        return 2 * edit.rarity + (0 if distance <= 1 else 3), growth > 1, distance
 
     return sorted((edit for edit in traced.edits if edit.function not in others), key=lateness)
 

@@ -18,6 +18,7 @@ def place_of_symptom(finding: Finding, trial: Trial, runner: Runner, allowance: 
         return None
     if finding.symptom is Symptom.STATE_KEPT:
         runner.workers.tidy(suspect=True)  # it is the first call that leaves something behind
+        visible = [probe_of(trial)]
     traced = runner.trace(trial.function, visible[0], allowance, trial.splices, with_edits=False)
     places = traced.symptoms.get(finding.symptom)
     if not places:

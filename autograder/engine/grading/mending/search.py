@@ -54,26 +54,27 @@ class Search:
         """One or two more edits after which the function is right, or is wrong in a way that is accounted for."""
         self.steps_kept_back = max(0, self.budget.steps - STEPS_FOR_A_FUNCTION)
         first = _Round(self, trial, account)
-        found = first.run(_edits_for(account, EDITS_FOR_A_MARK))
+        found = first.run(EDITS_FOR_A_PLACE if account.is_firm else EDITS_FOR_A_MARK)
         if found and found.trial.is_right():
             return found
         if found:
             second = self._second_edit(found)
             return second if second and second.trial.is_right() else found
         for lead in first.leads(1 if account.is_firm else MAX_LEADS):
-            if second := self._second_edit(lead, is_settled=account.is_firm):
+            second = self._second_edit(lead, is_settled=account.is_firm)
+            if second and _is_an_advance(account, second.account):
                 return second
         return None
 
     def _second_edit(self, lead: Mend, is_settled: bool = False) -> Mend | None:
-        max_edits = _edits_for(lead.account, EDITS_FOR_A_PLACE if is_settled else EDITS_IN_A_LATER_ROUND)
+        max_edits = EDITS_FOR_A_PLACE if is_settled or lead.account.is_firm else EDITS_IN_A_LATER_ROUND
         return _Round(self, lead.trial, lead.account).run(max_edits)
 
     def is_credible(self, mend: Mend) -> bool:
         """An edit that takes code away, or that leads to a gross mistake, may well have caused what is left."""
         known = [finding.id for finding in mend.account.findings if finding.is_known_mistake]
         is_gross = any(self.suite.costs[id] >= costs.NO_LONGER_A_SLIP for id in known)
-        return not known or not (is_gross or mend.trial.edits[-1].kind is EditKind.SURPLUS)
+        return not known or not (len(known) > 1 or is_gross or mend.trial.edits[-1].kind is EditKind.SURPLUS)
 
     def is_spent(self) -> bool:
         return self.budget.edits <= 0 or self.budget.steps <= self.steps_kept_back
@@ -82,13 +83,6 @@ class Search:
         trial = Trial(function, edits)
         trial.run(self.runner, self.budget.allowance, [case for case in function.cases if case.visible])
         return trial
-
-
-def _edits_for(account: Account, if_unsettled: int) -> int:
-    if not account.is_firm:
-        return if_unsettled
-    has_a_line = all(finding.symptom for finding in account.findings)
-    return EDITS_FOR_A_SYMPTOM if has_a_line else EDITS_FOR_A_PLACE
 
 
 class _Round:
@@ -107,6 +101,8 @@ class _Round:
         if self.search.is_spent():
             return None
         traced = self.runner.trace(self.function, self.probe, self.allowance, self.trial.splices, with_edits=True)
+        if self.account.is_firm and all(each.symptom in traced.symptoms for each in self.account.findings):
+            max_edits = EDITS_FOR_A_SYMPTOM
         (self.unedited,) = self._replies([self.trial.splices], MAX_STEPS // self.weight)
         usual = 0 if self.unedited.failure else self.unedited.steps
         self.max_steps = max(LEAST_STEPS, 4 * usual)

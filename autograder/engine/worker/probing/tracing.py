@@ -3,7 +3,6 @@
 import ast
 import contextlib
 import math
-import re
 import sys
 from collections.abc import Iterator
 from typing import Any
@@ -134,12 +133,9 @@ class Tracer(contextlib.ExitStack):
         had_gradient = any(getattr(operand, "requires_grad", False) for operand in operands)
         if had_gradient and not any(getattr(real, "requires_grad", False) for real in reals):
             self._note(Symptom.GRADIENT_CUT, site, unless_named=("new_", "_like"))
-        names_no_axis = called_name(site.node) == "squeeze" and not re.search(r"\d\)$", self._code(site))
+        names_no_axis = called_name(site.node) == "squeeze" and _has_no_axis(site.node)
         if names_no_axis and values.seen(reals[0]).shape != values.seen(operands[0]).shape:
             self._note(Symptom.AXIS_DROPPED, site)
-
-    def _code(self, site: Site) -> str:
-        return self.versions[site.file].text.of(site.node)
 
     def _look_for_writes(self, site: Site) -> None:
         assert self.call
@@ -149,10 +145,9 @@ class Tracer(contextlib.ExitStack):
             self.symptoms[Symptom.STATE_KEPT] = [place]
 
     def _note(self, symptom: Symptom, site: Site, unless_named: tuple[str, ...] = ()) -> None:
-        places = self.symptoms.setdefault(symptom, [])
         is_exempt = any(part in called_name(site.node) for part in unless_named)
-        if not is_exempt and self._place(site) not in places:
-            places.append(self._place(site))
+        if not is_exempt and self._place(site) not in self.symptoms.get(symptom, []):
+            self.symptoms.setdefault(symptom, []).append(self._place(site))
 
     def _place(self, site: Site) -> Place:
         return self.versions[site.file].place_of(site.node)
@@ -170,3 +165,9 @@ class Tracer(contextlib.ExitStack):
                         edits += suggested_edits(version, unit, observations, names)
         results = self._makers_of(values.numbers_of(list(values.reals_in(reply.values, depth=4))))
         return Traced(self.computations, sorted(results), self.symptoms, functions, edits)
+
+
+def _has_no_axis(call: ast.Call) -> bool:
+    """As in x.squeeze() and torch.squeeze(x)."""
+    is_of_a_library = getattr(getattr(call.func, "value", None), "id", "") in ("torch", "np", "numpy")
+    return len(call.args) + len(call.keywords) == is_of_a_library

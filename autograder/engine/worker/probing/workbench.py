@@ -4,6 +4,7 @@ import ast
 import contextlib
 import difflib
 import gc
+import itertools
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -13,6 +14,8 @@ from typing import Any
 from autograder.engine.messages import EditShown, Splice
 from autograder.engine.worker.importing.loader import FLAGS, Loader
 from autograder.engine.worker.text import Change, Text
+
+MAX_LINES_SHOWN = 12
 
 
 @dataclass(frozen=True)
@@ -105,11 +108,35 @@ class Workbench:
             cache.cache_clear()
 
     def shown(self, splices: list[Splice]) -> EditShown:
-        text, _ = self.file(splices[0][0])
-        edited = text.spliced(splice[1:] for splice in splices)
-        lines = list(difflib.unified_diff(text.source.split("\n"), edited.split("\n"), n=0))[2:]
-        before, after = ([line[1:200] for line in lines if line[0] == sign][:12] for sign in "-+")
+        lines: list[str] = []
+        for (file, index), changes in self._by_unit(splices).items():
+            text, units = self.file(file)
+            span = text.line_start(units[index].node.lineno), text.end(units[index].node)
+            header = "if True:\n" if units[index].node.col_offset else ""
+            original, edited = header + text.spliced([], *span), header + text.spliced(changes, *span)
+            edited = _without_new_brackets(edited, original)
+            lines += list(difflib.unified_diff(original.split("\n"), edited.split("\n"), n=0))[2:]
+        before, after = ([line[1:200] for line in lines if line[0] == sign][:MAX_LINES_SHOWN] for sign in "-+")
         return EditShown(before, after)
+
+
+def _without_new_brackets(edited: str, original: str) -> str:
+    """Edits put brackets around everything, to be safe. Those that change nothing only distract a reader."""
+    lines, old_lines = edited.split("\n"), set(original.split("\n"))
+    meaning = ast.dump(ast.parse(edited))
+    for index in [index for index, line in enumerate(lines) if line not in old_lines][:MAX_LINES_SHOWN]:
+        for start in reversed([at for at, character in enumerate(lines[index][:200]) if character == "("]):
+            shorter = _without_pair(lines[index], start)
+            with contextlib.suppress(SyntaxError):
+                if ast.dump(ast.parse("\n".join([*lines[:index], shorter, *lines[index + 1 :]]))) == meaning:
+                    lines[index] = shorter
+    return "\n".join(lines)
+
+
+def _without_pair(line: str, start: int) -> str:
+    depths = itertools.accumulate((character == "(") - (character == ")") for character in line[start:])
+    end = next((at for at, depth in enumerate(depths, start) if not depth), len(line))
+    return line[:start] + line[start + 1 : end] + line[end + 1 :]
 
 
 def _defined(definition: str | ast.Module, like: FunctionType) -> FunctionType:
