@@ -1,165 +1,133 @@
-"""A regrade's folder, in both its formats. Format 1 had no staff/, and named its students only in scores.csv."""
+"""A regrade's folder: claim it, write to it and read it back."""
 
 import contextlib
-import csv
 import json
 from collections.abc import Iterator
-from dataclasses import asdict
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import filelock
 
 from autograder.cases.suite import Suite
-from autograder.classroom.comparison import Earlier
-from autograder.classroom.export import Entry, Scores, Student, scores_in
+from autograder.classroom import format_1
+from autograder.classroom.entries import Entry, Scores, number_in, scores_in
+from autograder.classroom.manifest import MANIFEST, Manifest, read_manifest
+from autograder.classroom.staff_notes import StaffNotes, decode_notes
 from autograder.engine.errors import UsageError
-from autograder.engine.outputs import OutputFolder, files_in
+from autograder.engine.outputs import OutputFolder
 
-FORMAT_VERSION = 2
-MANIFEST = "regrade.json"
 SUMMARIES = ("scores.csv", "scores.xlsx", "changes.csv", "report.html")
 OWN_NAMES = (MANIFEST, *SUMMARIES, "results", "staff")
+LOCK = ".pgmgrade-lock"
 
 
 class RegradeFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.was_whole = False  # its sheets are those of a run that reached everybody
-
-    @cached_property
-    def output(self) -> OutputFolder:
-        return OutputFolder(self.path)
+        self.was_whole = False  # when it was claimed, its sheets were those of a run that reached everybody
+        self._output: OutputFolder
 
     @contextlib.contextmanager
     def claimed(self, suite: Suite, names: list[str]) -> Iterator[None]:
-        """For one run alone, and only if that would destroy nothing."""
+        """For one run alone, and only if that would destroy nothing. Nothing can be written outside this context."""
         if self.path.exists() and not self.path.is_dir():
             raise UsageError(f"{self.path} is a file. Give --out a folder.")
         self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
-        lock = filelock.FileLock(self.path / ".lock", timeout=0)
         try:
-            lock.acquire()
+            lock = filelock.FileLock(self.path / LOCK).acquire(timeout=0)
         except filelock.Timeout:
-            raise UsageError(
-                f"Another regrade is writing to {self.path}. Wait for it, or give --out another folder."
-            ) from None
-        try:
+            advice = "Wait for it, or give --out another folder."
+            raise UsageError(f"Another regrade is writing to {self.path}. {advice}") from None
+        with lock:
             self._prepare(suite, names)
             yield
-        finally:
-            lock.release()
 
     def _prepare(self, suite: Suite, names: list[str]) -> None:
-        self.manifest: dict[str, Any] = {
-            "format": FORMAT_VERSION,
-            "assignment": suite.name,
-            "is_whole": False,
-            "submissions": {},
-        }
+        self.catch_up()
+        manifest = Manifest(suite.name)
         if (self.path / MANIFEST).exists():
-            old = self._read_manifest()
-            if old["assignment"] != suite.name:
-                raise UsageError(f"{self.path} holds a regrade of {old['assignment']}. Give --out another folder.")
-            self.manifest = old if old["format"] == FORMAT_VERSION else self._adopted()
-        elif taken := [name for name in OWN_NAMES if name in names and (self.path / name).exists()]:
-            raise UsageError(f"{self.path / taken[0]} is a submission. Give --out another folder.")
-        self.was_whole = self.manifest["is_whole"]
-        self.output.require_room_for([*SUMMARIES, *(file for name in names for file in self.files_of(name))])
-        self.output.write({MANIFEST: json.dumps(self.manifest).encode()})
+            manifest = read_manifest(self.path)
+        else:
+            self._require_no_submission_in_the_way(names)
+        if manifest.assignment != suite.name:
+            raise UsageError(f"{self.path} holds a regrade of {manifest.assignment}. Give --out another folder.")
+        if manifest.is_format_1:
+            self._output.record(format_1.own_files(self.path))
+        self._output.require_room_for([*SUMMARIES, *map(_results_file, names), *map(_staff_file, names)])
+        self._output.write({MANIFEST: manifest.encoded()})
+        self.was_whole = manifest.is_whole
 
-    def _adopted(self) -> dict[str, Any]:
-        """Format 1 kept no record of what it wrote, so its files are known by their names."""
-        entries = self._entries_of_format_1()
-        own = {
-            name: (self.path / name).read_bytes()
-            for name in (MANIFEST, *SUMMARIES)
-            if name != "scores.xlsx" and (self.path / name).is_file()
-        }
-        results = files_in(self.path / "results") if (self.path / "results").is_dir() else {}
-        self.output.record(own | {f"results/{name}": content for name, content in results.items()})
-        return self.manifest | {"is_whole": "scores.csv" in own, "submissions": _stored(entries)}
+    def _require_no_submission_in_the_way(self, names: list[str]) -> None:
+        for name in OWN_NAMES:
+            if name in names and (self.path / name).exists():
+                raise UsageError(f"{self.path / name} is a submission. Give --out another folder.")
 
-    @staticmethod
-    def files_of(name: str) -> tuple[str, str]:
-        """What the student may see, and what only the staff may."""
-        return f"results/{name}.json", f"staff/{name}.json"
+    def catch_up(self) -> None:
+        """Learn which files other processes have written."""
+        self._output = OutputFolder(self.path)
 
-    def publish(self, files: dict[str, bytes], entries: dict[str, Entry], is_whole: bool) -> None:
-        self.manifest |= {"is_whole": is_whole, "submissions": _stored(entries)}
-        self.output.write(files | {MANIFEST: json.dumps(self.manifest).encode()})
+    def save(self, name: str, results: bytes, notes: StaffNotes) -> None:
+        """The results come last, since they mark the submission as done."""
+        self._output.write({_staff_file(name): notes.encoded(), _results_file(name): results})
+
+    def publish(self, summaries: dict[str, bytes], manifest: Manifest) -> None:
+        self._output.write(summaries | {MANIFEST: manifest.encoded()})
+
+    def holds_a_grade(self, name: str, stamp: str) -> bool:
+        """Whether it has all that a grading with this stamp would write. A fault of the grader is no grade."""
+        if not (self.path / _results_file(name)).is_file() or not (self.path / _staff_file(name)).is_file():
+            return False
+        try:
+            extra_data = self.results_of(name)["extra_data"]
+            self.notes_of(name)
+        except UsageError:  # a crash of the machine can leave a file empty
+            return False
+        return extra_data.get("stamp") == stamp and not extra_data["grader_fault"]
 
     def results_of(self, name: str) -> dict[str, Any]:
-        path = self.path / self.files_of(name)[0]
-        try:
+        path = self.path / _results_file(name)
+        with contextlib.suppress(ValueError, LookupError, TypeError):
             results = json.loads(path.read_bytes())
-            if isinstance(results["extra_data"]["grader_fault"], bool) and scores_in(results, results["score"]):
+            if isinstance(results["extra_data"]["grader_fault"], bool) and number_in(results["score"]) is not None:
                 return results
+        raise UsageError(f"{path} is damaged: it is not the result of a regrade.")
+
+    def scores_of(self, name: str) -> Scores | None:
+        """None if it was not graded."""
+        if not (self.path / _results_file(name)).is_file():
+            return None
+        results = self.results_of(name)
+        if results["extra_data"]["grader_fault"]:
+            return None
+        return scores_in(results, results["score"])
+
+    def notes_of(self, name: str) -> StaffNotes:
+        path = self.path / _staff_file(name)
+        try:
+            return decode_notes(path.read_bytes())
         except (ValueError, LookupError, TypeError) as error:
-            raise UsageError(f"{path} is damaged: it is not the result of a regrade.") from error
-        raise UsageError(f"{path} is damaged: it has no score.")
+            raise UsageError(f"{path} is damaged. Remove it, and run the same command again.") from error
 
-    def staff_notes_of(self, name: str) -> dict[str, Any]:
-        return json.loads((self.path / self.files_of(name)[1]).read_bytes())
-
-    def earlier(self, suite: Suite) -> Earlier:
-        """Its scores, for --against."""
-        manifest = self._read_manifest()
-        if manifest["assignment"] not in (suite.name, suite.copy_of):
-            raise UsageError(f"--against names a regrade of {manifest['assignment']}, not of {suite.name}.")
-        entries = self._entries_of_format_1() if manifest["format"] == 1 else self._entries_in(manifest)
-        return Earlier(entries or self._entries_from_results(), str(self.path))
-
-    def _entries_in(self, manifest: dict[str, Any]) -> dict[str, Entry]:
-        try:
-            stored = manifest["submissions"].items()
-            return {
-                name: self._entry(name, [Student(**each) for each in entry["students"]], entry["score"])
-                for name, entry in stored
-            }
-        except (AttributeError, LookupError, TypeError) as error:
-            raise UsageError(f"{self.path / MANIFEST} is damaged.") from error
-
-    def _entry(self, name: str, students: list[Student], score: float | None) -> Entry:
-        """A score that Gradescope kept for a refused attempt has no checks."""
-        found = self._scores_of(name) if score is not None else None
-        return Entry(students, found if score is None or (found and found.total == score) else Scores(score))
-
-    def _scores_of(self, name: str) -> Scores | None:
-        results = self.results_of(name) if (self.path / self.files_of(name)[0]).is_file() else None
-        return scores_in(results, results["score"]) if results and not results["extra_data"]["grader_fault"] else None
-
-    def _entries_from_results(self) -> dict[str, Entry]:
-        return {
-            path.stem: Entry(scores=self._scores_of(path.stem)) for path in sorted(self.path.glob("results/*.json"))
-        }
-
-    def _entries_of_format_1(self) -> dict[str, Entry]:
-        entries: dict[str, Entry] = {}
-        path = self.path / "scores.csv"
-        text = path.read_text("utf-8-sig", errors="replace") if path.is_file() else ""
-        for row in csv.DictReader(text.splitlines(keepends=True)):
-            cells = {
-                key: (row.get(key) or "").removeprefix("'") for key in ("submission", "name", "sid", "email", "score")
-            }
-            scores, name = scores_in(None, cells["score"]), cells["submission"]
-            entry = entries.setdefault(name, self._entry(name, [], scores.total if scores else None))
-            entry.students.append(Student(cells["name"], cells["sid"], cells["email"]))
-        return {name: entry for name, entry in entries.items() if name}
-
-    def _read_manifest(self) -> dict[str, Any]:
-        try:
-            manifest = json.loads((self.path / MANIFEST).read_bytes())
-            if manifest["format"] > FORMAT_VERSION:
-                raise UsageError(f"{self.path} has format {manifest['format']}, which needs a newer pgmgrade.")
-            return {"assignment": manifest["assignment"], "is_whole": False, **manifest}
-        except (OSError, ValueError, LookupError, TypeError) as error:
-            raise UsageError(f"{self.path} is not the --out folder of a regrade: {MANIFEST} cannot be read.") from error
+    def entries_to_compare(self, suite: Suite) -> dict[str, Entry]:
+        """For --against."""
+        manifest = read_manifest(self.path)
+        if manifest.assignment not in (suite.name, suite.copy_of):
+            raise UsageError(f"--against names a regrade of {manifest.assignment}, not of {suite.name}.")
+        if not manifest.entries:  # the run was killed before it wrote its sheets
+            names = sorted(path.stem for path in self.path.glob("results/*.json"))
+            return {name: Entry(scores=self.scores_of(name)) for name in names}
+        for name, entry in manifest.entries.items():
+            in_detail = self.scores_of(name)
+            # The totals differ where Gradescope kept the score of an earlier attempt, whose checks are not known.
+            if entry.scores and in_detail and abs(in_detail.total - entry.scores.total) < 1e-4:
+                entry.scores = in_detail
+        return manifest.entries
 
 
-def _stored(entries: dict[str, Entry]) -> dict[str, Any]:
-    return {
-        name: {"students": list(map(asdict, entry.students)), "score": entry.scores and entry.scores.total}
-        for name, entry in entries.items()
-    }
+def _results_file(name: str) -> str:
+    """What the student may see."""
+    return f"results/{name}.json"
+
+
+def _staff_file(name: str) -> str:
+    return f"staff/{name}.json"

@@ -2,16 +2,15 @@
 
 import contextlib
 import hashlib
-import json
 from collections.abc import Iterator
 from concurrent.futures.process import BrokenProcessPool
-from dataclasses import asdict
 
 from autograder.cases import codec
 from autograder.cases.suite import Suite
 from autograder.classroom.folder import RegradeFolder
-from autograder.classroom.roster import Location
-from autograder.engine.errors import GraderFault, NoIsolation, UsageError, WorkerKilled
+from autograder.classroom.location import Location
+from autograder.classroom.staff_notes import notes_on
+from autograder.engine.errors import GraderFault, NoIsolation, WorkerKilled
 from autograder.engine.grading.grader import grade
 from autograder.engine.locations import PACKAGE
 from autograder.engine.reports.report import Report, fault_report
@@ -21,71 +20,73 @@ from autograder.engine.uploads.choosing import open_submission
 from autograder.engine.uploads.submission import Submission
 from autograder.pool import in_parallel
 
-MAX_CODE_KEPT = 100_000  # characters of one file, for the page
-
 
 class Regrader:
     def __init__(self, suite: Suite, location: Location, folder: RegradeFolder, launchers: LauncherOnDemand) -> None:
-        self.suite, self.location, self.folder, self.launchers = suite, location, folder, launchers
-        engine = [path.read_bytes() for name in ("cases", "engine") for path in sorted((PACKAGE / name).rglob("*.py"))]
-        self.grader_stamp = hashlib.sha256(codec.encode([suite, engine, launchers.secrets is None])).digest()
+        self.suite = suite
+        self.location = location
+        self.folder = folder
+        self.launchers = launchers
+        is_trusting = launchers.secrets is None
+        self.grader_stamp = _digest(suite, _engine_sources(), is_trusting)
 
-    def __call__(self, name: str) -> str:
-        """Grade one submission, unless this grader has graded these very files into this folder."""
-        stamp, submission = None, Submission()
+    def run(self, names: list[str], processes: int) -> Iterator[str]:
+        """Grade them all, and yield each name as it is finished."""
+        waiting = list(names)
+        while waiting:
+            try:
+                for name in in_parallel(self.grade_one, list(waiting), min(processes, len(waiting))):
+                    waiting.remove(name)
+                    yield name
+            except BrokenProcessPool:
+                # It does not say whose process died, so each one that may have been under way gets its own.
+                suspects = waiting[:processes]
+                del waiting[:processes]
+                for name in suspects:
+                    self._grade_alone(name)
+                    yield name
+                self.folder.catch_up()
+
+    def _grade_alone(self, name: str) -> None:
+        self.folder.catch_up()
+        try:
+            list(in_parallel(self.grade_one, [name], 1))
+        except BrokenProcessPool:
+            self.folder.catch_up()
+            self._save_fault(name, "The process that was grading this submission was killed.")
+
+    def grade_one(self, name: str) -> str:
+        """Unless this grader has graded these very files into this folder."""
         try:
             submission = open_submission(self.location.of(name), self.suite)
-            stamp = hashlib.sha256(codec.encode([self.grader_stamp, submission.files, submission.notes])).hexdigest()
-            if self._is_done(name, stamp):
+            stamp = _digest(self.grader_stamp, submission.files, submission.notes, submission.cell_starts())
+            if self.folder.holds_a_grade(name, stamp):
                 return name
             report = self._report(submission)
         except NoIsolation:
             raise
+        except GraderFault as fault:
+            self._save_fault(name, str(fault))
         except Exception as error:  # one submission never stops the batch
-            report = fault_report(self.suite.name, str(error) if isinstance(error, GraderFault) else repr(error))
-        self._save(name, report, submission, stamp)
+            self._save_fault(name, repr(error))
+        else:
+            self.folder.save(name, results_of(report, stamp=stamp), notes_on(report, submission, self.suite))
         return name
-
-    def _is_done(self, name: str, stamp: str) -> bool:
-        with contextlib.suppress(FileNotFoundError, UsageError):  # then it is graded again
-            earlier = self.folder.results_of(name)["extra_data"]
-            return (
-                earlier.get("stamp") == stamp and not earlier["grader_fault"] and bool(self.folder.staff_notes_of(name))
-            )
-        return False
 
     def _report(self, submission: Submission) -> Report:
         with contextlib.suppress(WorkerKilled):  # the server may have died too, and is then replaced
             return grade(self.suite, submission, self.launchers.get()).report
         return grade(self.suite, submission, self.launchers.get()).report
 
-    def _save(self, name: str, report: Report, submission: Submission, stamp: str | None) -> None:
-        located = [cause.location.file for cause in report.causes if cause.location]
-        shown = [file for file in dict.fromkeys([*located, *self.suite.templates]) if file in submission.files]
-        notes = {
-            "causes": list(map(asdict, report.causes)),
-            "notes": report.notes,
-            "code": {file: submission.text(file)[:MAX_CODE_KEPT] for file in shown},
-        }
-        for_student, for_staff = self.folder.files_of(name)
-        self.folder.output.write({for_staff: json.dumps(notes).encode(), for_student: results_of(report, stamp=stamp)})
+    def _save_fault(self, name: str, reason: str) -> None:
+        report = fault_report(self.suite.name, reason)
+        self.folder.save(name, results_of(report), notes_on(report, Submission(), self.suite, fault=reason))
 
-    def run(self, names: list[str], processes: int) -> Iterator[str]:
-        """Grade them all, and yield each name as it is finished."""
-        waiting, suspects = dict.fromkeys(names), 0
-        while waiting:
-            batch = list(waiting)[: 1 if suspects else None]
-            try:
-                for name in in_parallel(self, batch, min(processes, len(batch))):
-                    del waiting[name]
-                    yield name
-            except BrokenProcessPool:
-                del self.folder.output  # it has not seen what the lost processes wrote
-                if len(batch) > 1:
-                    suspects = 2 * processes + 1  # those that were under way get a process each
-                    continue
-                report = fault_report(self.suite.name, "The process that was grading this submission was killed.")
-                self._save(batch[0], report, Submission(), None)
-                del waiting[batch[0]]
-                yield batch[0]
-            suspects = max(0, suspects - 1)
+
+def _engine_sources() -> list[bytes]:
+    paths = [*(PACKAGE / "cases").rglob("*.py"), *(PACKAGE / "engine").rglob("*.py")]
+    return [path.read_bytes() for path in sorted(paths)]
+
+
+def _digest(*values: object) -> str:
+    return hashlib.sha256(codec.encode(list(values))).hexdigest()

@@ -4,48 +4,19 @@ import re
 import zipfile
 import zlib
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
-from typing import Any
 
-from autograder.classroom.export import METADATA_FILE, Entry, Student, read_metadata
-from autograder.classroom.folder import MANIFEST, OWN_NAMES
+from autograder.classroom.entries import Entry, Student
+from autograder.classroom.export import METADATA_FILE, read_metadata
+from autograder.classroom.layout import CODE_SUFFIXES, Item, find_root, listing
+from autograder.classroom.location import Location, open_zip
 from autograder.engine.errors import UsageError
 from autograder.engine.uploads.candidates import CANVAS_PREFIX
-from autograder.engine.uploads.reading import InArchive, Origin, is_archive, is_litter
+from autograder.engine.uploads.reading import is_archive
 
-_CODE = (".py", ".ipynb")
-_CANVAS_PAGE = re.compile(
-    r"(?P<name>[^\d_].*?)_(?:LATE_)?(?P<user>\d+)_(?:text|link)\.html"
-)  # handed in without a file
-
-
-@dataclass
-class Location:
-    """Where the submissions are. A zip is read in place, one submission at a time."""
-
-    path: Path
-    root: str  # the folder within it that holds the submissions: "", or a name and a slash
-    entries: dict[str, list[str]] = field(default_factory=dict)  # by submission, its folder or its files in the root
-
-    def of(self, name: str) -> Origin:
-        entries = self.entries[name]
-        if not self.path.is_dir():
-            archive, members = self._index
-            return InArchive(archive, {inner: member for entry in entries for inner, member in members[entry].items()})
-        paths = [self.path / self.root / entry for entry in entries]
-        return paths if paths[1:] else paths[0]
-
-    @cached_property
-    def _index(self) -> tuple[zipfile.ZipFile, dict[str, dict[str, zipfile.ZipInfo]]]:
-        """Made in each process that asks, so that none shares a file position with another."""
-        archive = zipfile.ZipFile(self.path)
-        members: dict[str, dict[str, zipfile.ZipInfo]] = {}
-        for member in archive.infolist():
-            if member.filename.startswith(self.root):
-                entry, slash, inner = member.filename.removeprefix(self.root).partition("/")
-                members.setdefault(entry, {})[inner if slash else entry] = member
-        return archive, members
+# What Canvas gives for a student who handed in text or a link, and no file.
+_CANVAS_PAGE = re.compile(r"(?P<name>[^\d_].*?)_(?:LATE_|late_)?(?P<user>\d+)_(?:text|link)\.html")
+_ARCHIVE_SUFFIX = re.compile(r"\.(?:zip|tgz|tar(?:\.\w+)?)$", re.IGNORECASE)
 
 
 @dataclass
@@ -58,111 +29,92 @@ class Roster:
 
     @property
     def names(self) -> list[str]:
-        return list(self.location.entries)
+        return sorted(self.location.items)
 
     @property
     def ungraded_files(self) -> list[str]:
         """Those among the ignored that look like somebody's work."""
-        return [name for name in self.ignored if name.lower().endswith((*_CODE, ".rar", ".7z"))]
+        return [name for name in self.ignored if name.lower().endswith((*CODE_SUFFIXES, ".rar", ".7z"))]
 
 
 def read_class(path: Path, out: Path | None = None) -> Roster:
     """`out` may lie among the submissions, and is none."""
-    if not path.is_dir() and not zipfile.is_zipfile(path):
-        raise UsageError(f"{path} is neither a folder nor a zip.")
+    out = out.resolve() if out else None
+    if path.is_dir():
+        roster = _read(path, path, out)
+        if out:
+            _require_outside_submissions(out, roster.location)
+        return roster
+    if not zipfile.is_zipfile(path):
+        raise UsageError(f"{path} is neither a folder nor a whole zip.")
     try:
-        return _Reader(path, out).roster()
+        with open_zip(path) as archive:
+            return _read(path, zipfile.Path(archive), out)
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         raise UsageError(f"{path} is damaged, or has a password ({error}). Download it again.") from error
 
 
-class _Reader:
-    def __init__(self, path: Path, out: Path | None) -> None:
-        self.path, self.out = path, out and out.resolve()
-
-    def roster(self) -> Roster:
-        root, folder = self._root(self.path if self.path.is_dir() else zipfile.Path(self.path))
-        roster, entries = Roster(Location(self.path, root)), self._listing(folder)
-        for entry in sorted(entries, key=lambda entry: not entry.is_dir()):
-            self._place(entry, roster)
-        roster.location.entries = dict(sorted(roster.location.entries.items()))
-        if not roster.names:
-            raise UsageError(
-                f"{self.path} holds no submissions. Each is a folder or a zip; for just one, use `pgmgrade grade`."
-            )
-        if (folder / METADATA_FILE).is_file():
-            roster.is_an_export = True
-            with (folder / METADATA_FILE).open("rb") as stream:
-                for name, entry in read_metadata(stream):
-                    if roster.entries.setdefault(name, entry) is not entry:
-                        roster.listed_twice.append(name)
-        return roster
-
-    def _place(self, entry: Any, roster: Roster) -> None:
-        places, name = roster.location.entries, entry.name
-        canvas = CANVAS_PREFIX.match(name) or _CANVAS_PAGE.fullmatch(name)
-        if entry.is_dir():
-            places[name] = [name]
-        elif canvas:
-            submission = f"{canvas['name']}_{canvas['user']}"
-            places.setdefault(submission, []).append(name)
-            known = roster.entries.setdefault(submission, Entry([Student(canvas["name"], canvas["user"])]))
-            known.submitted = "late" if "_late_" in canvas[0].lower() else known.submitted
-        elif is_archive(name):
-            stem = re.sub(r"(?i)\.(?:zip|tgz|tar(?:\.\w+)?)$", "", name)
-            places[name if stem in places else stem] = [name]
-        elif name != METADATA_FILE:
-            roster.ignored.append(name)
-
-    def _listing(self, folder: Any) -> list[Any]:
-        """Without what a regrade wrote, there or in a folder of its own."""
-        own = OWN_NAMES if (folder / MANIFEST).is_file() else ()
-        entries = [
-            entry for entry in folder.iterdir() if entry.name and not is_litter(entry.name) and entry.name not in own
-        ]
-        return sorted((entry for entry in entries if not self._is_a_regrade(entry)), key=lambda entry: entry.name)
-
-    def _is_a_regrade(self, entry: Any) -> bool:
-        if not entry.is_dir():
-            return False
-        is_only_that = (entry / MANIFEST).is_file() and all(
-            each.name in OWN_NAMES or is_litter(each.name) for each in entry.iterdir()
-        )
-        is_new = isinstance(entry, Path) and entry.resolve() == self.out and not any(entry.iterdir())
-        return is_only_that or is_new
-
-    def _root(self, top: Any) -> tuple[str, Any]:
-        """The folder that holds the submissions, which downloading and zipping may have wrapped in others."""
-        root, folder = "", top
-        while not (folder / METADATA_FILE).is_file():
-            entries = self._listing(folder)
-            exports = [
-                entry for entry in entries if re.fullmatch(r"assignment_\d+_export", entry.name) and entry.is_dir()
-            ]
-            if len(exports) > 1:
-                raise UsageError(f"{self.path} holds {len(exports)} exports. Name one of them.")
-            if not exports and any(CANVAS_PREFIX.match(entry.name) for entry in entries if not entry.is_dir()):
-                break
-            inner = exports or [
-                each for each in entries if each.is_dir() or is_archive(each.name) or each.name.endswith(_CODE)
-            ]
-            if len(inner) == 1 and inner[0].is_dir():
-                root, folder = f"{root}{inner[0].name}/", inner[0]
-                if exports:
-                    break
-            elif len(inner) == 1 and isinstance(inner[0], Path) and _is_a_class(inner[0]):
-                raise UsageError(f"{inner[0]} is a whole class. Give that zip itself as CLASS.")
-            elif len(inner) > 1 and 2 * sum(entry.name.endswith(_CODE) for entry in inner) < len(inner):
-                break
-            else:  # the wrappers were the folders of one single submission
-                return "", top
-        return root, folder
+def _read(path: Path, top: Item, out: Path | None) -> Roster:
+    way, folder = find_root(top, out)
+    roster = Roster(Location(path, way))
+    items = listing(folder, out)
+    folders = [item.name for item in items if item.is_dir()]
+    roster.location.items = {name: [name] for name in folders}
+    for item in items:
+        if not item.is_dir() and item.name != METADATA_FILE:
+            _add_file(roster, item.name, folders)
+    _name_unpacked_folders(roster, folders)
+    if not roster.names:
+        raise UsageError(f"{path} holds no submissions. Each is a folder or a zip; for just one, use `pgmgrade grade`.")
+    if (folder / METADATA_FILE).is_file():
+        _add_metadata(roster, folder / METADATA_FILE)
+    return roster
 
 
-def _is_a_class(path: Path) -> bool:
-    if not zipfile.is_zipfile(path):
-        return False
-    with zipfile.ZipFile(path) as archive:
-        names = archive.namelist()
-    users = {match["user"] for name in names if (match := CANVAS_PREFIX.match(name))}
-    return len(users) > 1 or any(name.endswith(METADATA_FILE) for name in names)
+def _add_file(roster: Roster, file: str, folders: list[str]) -> None:
+    items = roster.location.items
+    if canvas := CANVAS_PREFIX.match(file) or _CANVAS_PAGE.fullmatch(file):
+        name = _name_on_canvas(canvas)
+        if name in folders:
+            name += " (files)"
+        items.setdefault(name, []).append(file)
+        entry = roster.entries.setdefault(name, Entry([Student(canvas["name"], canvas["user"])]))
+        if "_late_" in canvas[0].lower():
+            entry.submitted = "late"  # the download tells no more of the time
+    elif is_archive(file):
+        stem = _ARCHIVE_SUFFIX.sub("", file)
+        items[file if stem in items else stem] = [file]
+    else:
+        roster.ignored.append(file)
+
+
+def _name_on_canvas(match: re.Match[str]) -> str:
+    return f"{match['name']}_{match['user']}"
+
+
+def _name_unpacked_folders(roster: Roster, folders: list[str]) -> None:
+    """A zip from Canvas that was unpacked where it lay is a second submission of its student, and no new student."""
+    for folder in folders:
+        canvas = CANVAS_PREFIX.match(folder)
+        if canvas and (original := roster.entries.get(_name_on_canvas(canvas))):
+            roster.entries[folder] = original
+
+
+def _add_metadata(roster: Roster, file: Item) -> None:
+    roster.is_an_export = True
+    with file.open("rb") as stream:
+        for name, entry in read_metadata(stream):
+            if name in roster.entries:
+                roster.listed_twice.append(name)
+            else:
+                roster.entries[name] = entry
+
+
+def _require_outside_submissions(out: Path, location: Location) -> None:
+    """The next run would take a folder that holds the regrade for a submission."""
+    root = (location.path / location.root).resolve()
+    if root not in out.parents:
+        return
+    item = out.relative_to(root).parts[0]
+    if out.parent != root or item in location.items:
+        raise UsageError(f"--out would write into {root / item}, which counts as a submission. Give it another folder.")

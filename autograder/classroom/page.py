@@ -1,7 +1,0 @@
-"""report.html"""
-
-from autograder.classroom.summary import Summary
-
-
-def page_of(summary: Summary) -> bytes:
-    return b""
