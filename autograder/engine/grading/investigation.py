@@ -53,8 +53,9 @@ class Investigator:
         return [mended]
 
     def _is_better(self, mended: Proof, direct: Proof) -> bool:
-        if direct.account.is_firm:
-            return _ids(mended.mistakes) > _ids(direct.mistakes) and None not in _ids(mended.mistakes)
+        names_more = _ids(mended.mistakes) > _ids(direct.mistakes) and None not in _ids(mended.mistakes)
+        if names_more or direct.account.is_firm:
+            return names_more
         shares = [sum(share_of(mistake, self.suite) for mistake in proof.mistakes) for proof in (mended, direct)]
         return shares[0] <= shares[1] or mended.trial.is_right()
 

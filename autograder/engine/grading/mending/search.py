@@ -1,5 +1,6 @@
 """Try edits of the student's code on visible cases, within a budget of edits and steps."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
@@ -15,9 +16,8 @@ from autograder.engine.messages import Edit, EditKind, FailureKind, Reply, Splic
 from autograder.engine.sandbox.runner import Allowance, Runner, order_for
 
 EDITS_FOR_A_MARK = 3_000  # in the first round of a function that nothing else accounts for
-EDITS_FOR_A_PLACE = 600  # where the mark is settled, and only the line is sought
+EDITS_IN_OTHER_ROUNDS = 1_200  # for a second edit, or where the mark is settled and only the line is sought
 EDITS_FOR_A_SYMPTOM = 120  # where a trace shows the line as well
-EDITS_IN_A_LATER_ROUND = 900
 STEPS_PER_EDIT = 500  # on average, where a step weighs more on a large case
 STEPS_FOR_A_FUNCTION = 3_000_000
 MAX_LEADS = 3  # first edits from which a second is sought
@@ -54,21 +54,20 @@ class Search:
         """One or two more edits after which the function is right, or is wrong in a way that is accounted for."""
         self.steps_kept_back = max(0, self.budget.steps - STEPS_FOR_A_FUNCTION)
         first = _Round(self, trial, account)
-        found = first.run(EDITS_FOR_A_PLACE if account.is_firm else EDITS_FOR_A_MARK)
+        found = first.run(EDITS_IN_OTHER_ROUNDS if account.is_firm else EDITS_FOR_A_MARK)
         if found and found.trial.is_right():
             return found
         if found:
             second = self._second_edit(found)
             return second if second and second.trial.is_right() else found
         for lead in first.leads(1 if account.is_firm else MAX_LEADS):
-            second = self._second_edit(lead, is_settled=account.is_firm)
+            second = self._second_edit(lead)
             if second and _is_an_advance(account, second.account):
                 return second
         return None
 
-    def _second_edit(self, lead: Mend, is_settled: bool = False) -> Mend | None:
-        max_edits = EDITS_FOR_A_PLACE if is_settled or lead.account.is_firm else EDITS_IN_A_LATER_ROUND
-        return _Round(self, lead.trial, lead.account).run(max_edits)
+    def _second_edit(self, lead: Mend) -> Mend | None:
+        return _Round(self, lead.trial, lead.account).run(EDITS_IN_OTHER_ROUNDS)
 
     def is_credible(self, mend: Mend) -> bool:
         """An edit that takes code away, or that leads to a gross mistake, may well have caused what is left."""
@@ -93,6 +92,9 @@ class _Round:
         self.runner, self.allowance, self.function = search.runner, search.budget.allowance, trial.function
         self.probe = probe_of(trial)
         self.known = Digests(self.function, self.probe, account)
+        # Where one known mistake is already named, an edit must do more than turn it into another.
+        is_loosely_known = not account.is_firm and any(finding.is_known_mistake for finding in account.findings)
+        self.least_gain = 1 if is_loosely_known else -math.inf
         self.weight = 1 + len(self.probe.encoded_request) // _BYTES_PER_STEP
         self.breakages = self.second_looks = self.steps_left = 0
         self.progress: dict[object, tuple[float, Edit]] = {}  # by the outcome, so that edits with one effect count once
@@ -148,10 +150,11 @@ class _Round:
                 continue
             wrong, digest = wrong_facets(self.function, self.probe, reply), digest_of(reply)
             passes = set(wrong).isdisjoint(self.trial.faults_of(self.probe))
-            is_known = not passes and digest not in looked_at and digest in self.known
-            looked_at.add(digest)
-            if not passes and (gain := self._gain(reply, len(wrong))) > 0:
+            gain = 0.0 if passes else self._gain(reply, len(wrong))
+            if gain > 0:
                 self.progress.setdefault(digest, (gain, edit))
+            is_known = not passes and digest not in looked_at and digest in self.known and gain >= self.least_gain
+            looked_at.add(digest)
             mend = self._second_look(edit, is_known) if passes or (is_known and not partial) else None
             if mend and (passes or self.account.is_firm):
                 return mend
@@ -203,7 +206,8 @@ class _Round:
 
     def leads(self, count: int) -> Iterator[Mend]:
         """The edits that made the clearest progress without being enough."""
-        for _, edit in sorted(self.progress.values(), key=lambda lead: -lead[0])[:count]:
+        best_first = sorted(self.progress.values(), key=lambda lead: -lead[0])
+        for edit in list({id(edit): edit for _, edit in best_first}.values())[:count]:
             if self.search.is_spent():
                 return
             lead = self._in_full(edit)

@@ -126,17 +126,17 @@ def _without_new_brackets(edited: str, original: str) -> str:
     meaning = ast.dump(ast.parse(edited))
     for index in [index for index, line in enumerate(lines) if line not in old_lines][:MAX_LINES_SHOWN]:
         for start in reversed([at for at, character in enumerate(lines[index][:200]) if character == "("]):
-            shorter = _without_pair(lines[index], start)
+            line, end = lines[index], _closing(lines[index], start)
+            shorter = [*lines[:index], line[:start] + line[start + 1 : end] + line[end + 1 :], *lines[index + 1 :]]
             with contextlib.suppress(SyntaxError):
-                if ast.dump(ast.parse("\n".join([*lines[:index], shorter, *lines[index + 1 :]]))) == meaning:
-                    lines[index] = shorter
+                if line[start - 1 : end + 1] not in original and ast.dump(ast.parse("\n".join(shorter))) == meaning:
+                    lines = shorter
     return "\n".join(lines)
 
 
-def _without_pair(line: str, start: int) -> str:
+def _closing(line: str, start: int) -> int:
     depths = itertools.accumulate((character == "(") - (character == ")") for character in line[start:])
-    end = next((at for at, depth in enumerate(depths, start) if not depth), len(line))
-    return line[:start] + line[start + 1 : end] + line[end + 1 :]
+    return next((at for at, depth in enumerate(depths, start) if not depth), len(line))
 
 
 def _defined(definition: str | ast.Module, like: FunctionType) -> FunctionType:

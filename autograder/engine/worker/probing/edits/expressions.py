@@ -3,6 +3,7 @@
 import ast
 import itertools
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from autograder.engine.messages import EditKind
@@ -58,10 +59,22 @@ def whole_numbers(spot: Spot) -> Proposals:
         yield from (spot.becomes(EditKind.NUMBER, UNCOMMON, f"float('{sign}inf')") for sign in "-+")
     for code in _loop_variables(spot):
         yield spot.becomes(EditKind.INDEX, UNCOMMON, code)
-    for code in spot.names_like(spot.seen) + spot.phrases_like(spot.seen):
+    for code in [*spot.names_like(spot.seen), *spot.phrases_like(spot.seen), *_sizes_and_places(spot)]:
         yield spot.becomes(EditKind.INDEX, RARE, code)
     if isinstance(spot.holder, (ast.Tuple, ast.Subscript)):
         yield spot.becomes(EditKind.INDEX, RARE, ":")
+
+
+def _sizes_and_places(spot: Spot) -> Iterator[str]:
+    """What a fixed number may stand in for."""
+    keys = [name for name, value in spot.scope.items() if value.sort is Sort.TEXT]
+    for name, value in spot.scope.items():
+        if value.sort in (Sort.SEQUENCE, Sort.SET, Sort.ARRAY):
+            yield f"len({name})"
+        if value.sort is Sort.SEQUENCE:
+            yield from (f"{name}.index({key})" for key in keys)
+        if value.sort is Sort.DICT:
+            yield from (f"{name}[{key}]" for key in keys)
 
 
 def _loop_variables(spot: Spot | None) -> list[str]:
