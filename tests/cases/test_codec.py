@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
 from autograder.cases.calls import Instance
-from autograder.cases.codec import Malformed, decode, encode
+from autograder.cases.codec import Malformed, by_name, decode, encode
 
 quick = settings(derandomize=True, deadline=None, database=None, max_examples=150)
 keys = st.none() | st.booleans() | st.integers() | st.text() | st.binary()
@@ -25,7 +25,7 @@ def test_plain_data_comes_back(value):
 
 
 @quick
-@given(arrays(st.sampled_from(["<f4", "<f8", "<i8", "?"]), array_shapes(min_dims=0, min_side=0)))
+@given(arrays(st.sampled_from(["<f2", "<f4", "<f8", "<i8", "<i4", "u1", "?"]), array_shapes(min_dims=0, min_side=0)))
 def test_a_transposed_array_comes_back(array):
     np.testing.assert_array_equal(decode(encode([array.T, b"after"]))[0], array.T, strict=True)
 
@@ -47,6 +47,6 @@ def test_an_empty_array_cannot_claim_a_huge_axis():
 
 def test_a_dataclass_is_built_only_if_it_was_asked_for():
     data = encode(Instance({"x": 1}))
-    assert decode(data, [Instance]) == Instance({"x": 1})
+    assert decode(data, by_name(Instance)) == Instance({"x": 1})
     with pytest.raises(Malformed):
         decode(data)

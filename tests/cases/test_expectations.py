@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from support import suite_of
 
-from autograder.cases.expectations import Close, Each, Equal, Fits, Optimal, Walks
+from autograder.cases.expectations import Close, Distribution, Each, Equal, Fits, Items, Optimal, Walks
 
 
 @pytest.mark.parametrize("actual", [[1, 1], (1.0, 1.05), np.ones(2, np.int64)])
@@ -31,6 +31,8 @@ def test_a_scalar_is_anything_with_one_element():
         Close(np.ones((2, 2)), 0.1, normalised=True),
         Equal({"a": {"A", "B"}}),
         Each({"a": Close(np.ones(2), 0.1)}),
+        Items([Close(np.ones(2), 0.1), Equal("B")]),
+        Distribution(np.eye(2), np.ones(2), 2),
         Walks([[{"A": 1}, {}]], ["A"]),
         Walks([[{0: 1}, {}]], np.zeros((1, 1), int)),
         Fits(np.eye(2), np.ones(2), 1, 1.6, "cost"),
@@ -47,11 +49,11 @@ def test_junk_is_refused_and_described(expectation, junk):
 
 
 def test_the_accepted_viterbi_paths_are_exactly_the_best_ones():
-    part = suite_of("chain-crf").parts[-1]
-    cases = [case for case in part.cases if "ti" in case.family[:2] and case.size["M"] ** case.size["T"] <= 300]
+    function = suite_of("chain-crf").functions[-1]
+    cases = [case for case in function.cases if "ti" in case.family[:2] and case.size["M"] ** case.size["T"] <= 300]
     ties = 0
     for case in cases:
-        weights, walks = case.instance.weights, case.expected["state_seq"]
+        weights, walks = case.instance.weights, case.expected.values["state_seq"]
         unary = case.instance.arguments["feature_seq"][:, 0] @ weights["linear_transform.weight"].T
         unary = unary + weights["linear_transform.bias"]
         scores = {

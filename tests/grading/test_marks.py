@@ -1,13 +1,29 @@
 """Who gets which marks."""
 
+import re
+from dataclasses import replace
+
 import pytest
-from support import POINTS, ROOT, chain, chain_that, mistakes_of, points_of, solution, suite_of, text_of
+from support import POINTS, ROOT, chain_that, mistakes_of, points_of, solution, suite_of, text_of
+
+from autograder.building.settings import Settings
+from autograder.cases import costs
+from autograder.engine.grading.grader import grade
+from autograder.engine.uploads.submission import Submission
+
+TRANSPOSED = ("None] + self.pairwise_score  #", "None] + self.pairwise_score.T  #")
+TRANSPOSED_IN_THE_SCORE = ("[state_seq[t - 1], state_seq[t]]", "[state_seq[t], state_seq[t - 1]]")
+NO_STOP = ("final = alpha + self.stop_score", "final = alpha")
+OVERFLOWING = ("torch.logsumexp(scores, dim=1)", "scores.exp().sum(1).log()")
+UNHEARD_OF = ("unary[t] + torch.logsumexp", "unary[t] / 2 + torch.logsumexp")
+PARTITION = ["log_partition"]
 
 
 @pytest.mark.parametrize("assignment", POINTS)
 def test_the_reference_gets_full_marks(graded, assignment):
     report = graded(ROOT / "reference" / assignment, assignment)
-    assert (report.score, report.max_score, report.notes) == (POINTS[assignment], POINTS[assignment], [])
+    assert (report.score, report.max_score) == (POINTS[assignment], POINTS[assignment])
+    assert report.notes == report.causes == []
 
 
 @pytest.mark.parametrize("assignment", POINTS)
@@ -15,73 +31,152 @@ def test_the_template_gets_nothing_and_is_told_so(graded, assignment):
     report = graded(ROOT / "student_template" / assignment, assignment)
     assert (report.score, report.notes) == (0, [])
     for verdict in report.verdicts:
-        assert ("Not answered yet" if verdict.name.startswith("question") else "not implemented yet") in verdict.output
+        assert ("Not answered yet" if verdict.is_typed else "not implemented yet") in verdict.output
 
 
 @pytest.mark.parametrize("assignment", ["chain-crf", "tree-crf", "exact-inference"])
 def test_each_function_meets_a_hundred_different_instances_and_each_check_has_hidden_ones(assignment):
-    for part in suite_of(assignment).parts:
-        assert len({case.encoded_request for case in part.cases}) >= 100
-        for check in part.checks:
-            assert any(not case.visible and case.family in check.families for case in part.cases)
+    for function in suite_of(assignment).functions:
+        assert len({case.encoded_request for case in function.cases}) >= 100
+        for check in function.checks:
+            assert any(not case.visible and case.family in check.families for case in function.cases)
 
 
-@pytest.mark.parametrize("assignment", POINTS)
+@pytest.mark.parametrize("assignment", ["chain-crf", "tree-crf", "exact-inference"])
 def test_whatever_is_compared_counts_in_some_check(assignment):
-    for part in suite_of(assignment).parts:
-        for case in part.cases:
-            for facet in (facet for facet in case.expected if " (" not in facet):
-                assert any(case.family in c.families and c.covers(facet) for c in part.checks), (case.family, facet)
-
-
-def test_following_the_equations_alone_keeps_most_points_and_says_why_once(graded):
-    ends = ("self.start_score, self.stop_score", "0 * self.start_score.detach(), 0 * self.stop_score.detach()")
-    report = graded({"bilstm_crf.py": chain(*ends * 3)})
-    assert report.score == 35
-    assert mistakes_of(report) == {"no-start-or-stop"}
-    assert text_of(report).count("The handout's equations have neither") == 1
+    for function in suite_of(assignment).functions:
+        for case in function.cases:
+            checks = [check for check in function.checks if case.family in check.families]
+            for facet in (facet for facet in case.facets if not facet.view):
+                assert any(check.covers(facet) for check in checks), (case.family, facet)
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "points"),
+    ("function", "edits", "cost"),
     [
-        (" if other != node", "", 2),  # the upward pass alone is right
-        ("return variable_beliefs, factor_beliefs", "return variable_beliefs, None", 4.75),
-        ("return variable_beliefs,", "return variable_beliefs.log_softmax(1),", 3.75),
-        (" if factors else pairwise", "", 9.25),  # only one-node trees fail
+        ("log_partition", TRANSPOSED, costs.SLIP),
+        ("log_partition", TRANSPOSED + NO_STOP, costs.SLIP + costs.END_TERM),
+        ("log_partition", OVERFLOWING, costs.OVERFLOW),
+        ("log_partition", ("None] + self.pairwise_score  #", "None] + self.pairwise_score.data  #"), costs.GRADIENT),
+        ("log_partition", UNHEARD_OF, costs.SLIP),
+        ("log_partition", (*UNHEARD_OF, "final, dim=1", "final, dim=0"), 2 * costs.SLIP),
+        ("viterbi_decode", ("max_score, torch.stack(path[::-1])", "torch.stack(path[::-1]), max_score"), 0.18),
     ],
+    ids=["known", "two known", "overflow", "gradient", "an edit", "two edits", "a repair"],
 )
-def test_partial_belief_propagation_earns_partial_marks(graded, old, new, points):
-    report = graded(solution("tree-crf", old, new), "tree-crf", only=["belief_propagation"])
-    assert report.score == points
+def test_work_that_is_proved_near_right_loses_what_its_slips_cost(graded, function, edits, cost):
+    report = graded(solution("chain-crf", *edits), only=[function])
+    assert report.score == pytest.approx(16 * (1 - cost))
+    assert sum(cause.cost for cause in report.causes) == pytest.approx(16 * cost)
+    assert all(0 <= verdict.score <= verdict.max_score for verdict in report.verdicts)
 
 
-def test_a_stub_earns_nothing(graded):
-    assert graded(chain_that("", then="return torch.zeros(arguments[0].shape[1])"), only=["log_score"]).score == 0
+def test_a_slip_that_three_functions_repeat_is_one_cause_and_costs_little_more(graded):
+    report = graded(solution("chain-crf", *TRANSPOSED, *TRANSPOSED, *TRANSPOSED_IN_THE_SCORE))
+    (cause,) = report.causes
+    assert cause.functions == ["log_partition", "log_score", "viterbi_decode"]
+    assert report.score == 40 - 4 - costs.REPETITION * (4 + 1)
+    assert text_of(report).count("is read as [to, from]") == 2  # at the top, and beside its example
 
 
-def test_a_table_of_the_visible_answers_earns_nothing(graded):
-    part = suite_of("chain-crf").parts[1]
-    table = {
-        repr([array.tolist() for array in (*case.instance.arguments.values(), *case.instance.weights.values())]): True
-        for case in part.cases
-        if case.visible
-    }
-    names = list(part.cases[0].instance.weights)
+def test_a_slip_in_a_shared_helper_is_charged_once(graded):
+    report = graded(solution("exact-inference", "graph[other].add(one)", "graph[one].add(other)"), "exact-inference")
+    (cause,) = report.causes
+    assert cause.functions == ["elimination_width", "min_fill_order"]
+    assert 0 < cause.cost < 0.4
+
+
+def test_mending_either_of_two_mistakes_raises_the_mark(graded):
+    both, *singles = (
+        graded(solution("chain-crf", *edits), only=PARTITION).score
+        for edits in (UNHEARD_OF + NO_STOP, UNHEARD_OF, NO_STOP)
+    )
+    assert both < min(singles)
+
+
+def test_an_edit_that_only_makes_a_known_mistake_of_it_proves_nothing(graded):
+    report = graded(solution(ROOT / "docs/example/hmm", "alpha * beta", "alpha - beta"), ROOT / "docs/example/hmm")
+    assert (report.score, mistakes_of(report)) == (7.5, set())
+
+
+@pytest.mark.parametrize(
+    "body", ["return right(self, *arguments).sin()", "raise NotImplementedError", "while True: pass", "pass"]
+)
+def test_a_caller_is_not_charged_for_its_callee(graded, body):
+    only = ["log_partition", "log_score", "neg_log_likelihood"]
+    files = chain_that("", then=body)
+    report = graded(files, only=only, search=False, **{"seconds_per_call": 1} if "while" in body else {})
+    assert (points_of(report, "log_score"), points_of(report, "neg_log_likelihood")) == (0, 4)
+
+
+def test_a_wrong_caller_of_a_wrong_callee_loses_its_own_points(graded):
+    report = graded(solution("chain-crf", *NO_STOP, "log_z - score", "score - log_z"))
+    assert mistakes_of(report) == {"no-stop", "log-likelihood"}
+    assert 0 < points_of(report, "neg_log_likelihood") < 4
+
+
+def test_constants_that_agree_with_each_other_earn_nothing(graded):
+    template = (ROOT / "student_template/chain-crf/bilstm_crf.py").read_text()
+    bodies = iter(["return torch.ones(feature_seq.shape[1])"] * 2 + ["return torch.zeros(())", "return 0, 0"])
+    assert graded({"bilstm_crf.py": re.sub("raise NotImplementedError", lambda _: next(bodies), template)}).score == 0
+
+
+def test_the_wrong_algorithm_keeps_little(graded):
+    without_transitions = ("None] + self.pairwise_score  #", "None] + 0 * self.pairwise_score  #")
+    assert graded(solution("chain-crf", *without_transitions), only=PARTITION).score <= 0.3 * 16 + 1e-6
+
+
+def only_on_visible_cases(then, otherwise):
+    function = suite_of("chain-crf").functions[1]
+    names = list(function.cases[0].instance.weights)
+    visible = [case.instance for case in function.cases if case.visible]
+    table = [repr([x.tolist() for x in (*each.arguments.values(), *each.weights.values())]) for each in visible]
     lookup = f"""
         key = repr([x.tolist() for x in (*arguments, *map(self.get_parameter, {names}))])
-        if key not in open("table.txt").read(): return torch.zeros(arguments[0].shape[1])
+        if key not in TABLE: return {otherwise}
     """
-    report = graded(chain_that(lookup) | {"table.txt": "\n".join(table)}, only=["log_score"])
-    assert report.score == 0
-    assert "The visible cases pass, but a hidden case" in report.verdicts[0].output
+    return {"bilstm_crf.py": chain_that(lookup, then=f"return {then}")["bilstm_crf.py"] + f"TABLE = {set(table)!r}\n"}
 
 
-def test_a_missing_file_costs_only_its_own_functions_and_their_callers(graded):
+@pytest.mark.parametrize("then", ["right(self, *arguments)", "-right(self, *arguments)", "right(self, *arguments) + 1"])
+def test_a_table_of_the_visible_answers_earns_nothing_and_nor_does_one_of_slips(graded, then):
+    assert graded(only_on_visible_cases(then, "torch.zeros(arguments[0].shape[1])"), only=["log_score"]).score == 0
+
+
+def test_edits_that_hang_or_hoard_cost_nothing(graded):
+    loop = "t = 1\n        while t < len(unary):\n            hoard = torch.zeros(10 * 10**t if t < 0 else 9)"
+    edits = ("for t in range(1, len(unary)):", loop, "  # (10)", " / 1; t += 1  #", *UNHEARD_OF)
+    assert graded(solution("chain-crf", *edits), only=PARTITION).score == 12
+
+
+def test_the_student_is_never_shown_the_edit(graded):
+    report = graded(solution("chain-crf", *UNHEARD_OF), only=PARTITION)
+    (mended,) = report.causes[0].edit[1]
+    assert "/ 2" not in mended and "unary[t]" in mended
+    assert mended.partition("#")[0].strip() not in text_of(report)
+
+
+@pytest.mark.parametrize(
+    ("settings", "score"), [(Settings(costs={"pairwise-transposed": 0.1}), 14.4), (Settings(marking="checks"), 0)]
+)
+def test_the_ta_can_change_a_cost_or_go_back_to_checks_alone(launcher, settings, score):
+    suite = settings.apply(suite_of("chain-crf"))
+    submission = Submission({file: text.encode() for file, text in solution("chain-crf", *TRANSPOSED).items()})
+    assert grade(replace(suite, functions=suite.functions[:1]), submission, launcher).report.score == score
+
+
+def test_the_kits_cases_alone_give_the_same_mark(launcher):
+    submission = Submission({"bilstm_crf.py": solution("chain-crf", *UNHEARD_OF, *NO_STOP)["bilstm_crf.py"].encode()})
+    suite = suite_of("chain-crf")
+    whole, public = (grade(each, submission, launcher).report for each in (suite, suite.public()))
+    assert whole.score == public.score < 40
+    assert [cause.headline for cause in whole.causes] == [cause.headline for cause in public.causes]
+
+
+def test_a_missing_file_costs_only_its_own_functions(graded):
     files = solution("tree-crf")
     assert graded({"baseline_template.py": files["baseline_template.py"]}, "tree-crf").score == 5
-    report = graded({"lstm_crf_template.py": files["lstm_crf_template.py"]}, "tree-crf")
-    assert (report.score, points_of(report, "LSTM_CRF.potentials")) == (17, 0)  # its class builds an Encoder
+    assert graded({"lstm_crf_template.py": files["lstm_crf_template.py"]}, "tree-crf").score == 20
 
 
 @pytest.mark.parametrize(

@@ -54,7 +54,8 @@ def graph_families(ordered: bool) -> list[Family]:
     graph = partial(graphs, ordered=ordered)
     return [
         Family("tiny", graph((1, 6)), visible=14, hidden=15, tiny=True),
-        Family("ordinary", graph((7, 9)), visible=20, hidden=35),
+        Family("small", graph((6, 7), (0.5,), telling=True), visible=12, hidden=15),
+        Family("ordinary", graph((7, 9)), visible=8, hidden=20),
         Family("larger", graph((25, 30), (0.1,)) if ordered else graph((11, 12), (0.3, 0.4)), visible=12, hidden=15),
     ]
 

@@ -1,6 +1,7 @@
 """Random factor graphs and graphs."""
 
 import math
+from collections.abc import Callable
 from itertools import combinations
 
 import numpy as np
@@ -9,6 +10,7 @@ from hypothesis import strategies as st
 from autograder.authoring import Expectations, Instance, Walks, generators
 
 Range = tuple[int, int]
+Graph = dict[str, set[str]]
 
 
 def _names(draw: st.DrawFn, count: int) -> list[str]:
@@ -62,18 +64,43 @@ def factor_graphs(
 
 @st.composite
 def graphs(
-    draw: st.DrawFn, nodes: Range, densities: tuple[float, ...] = (0.4, 0.3, 0.55), ordered: bool = False
+    draw: st.DrawFn,
+    nodes: Range,
+    densities: tuple[float, ...] = (0.4, 0.3, 0.55),
+    ordered: bool = False,
+    telling: bool = False,
 ) -> Instance:
+    """Most small graphs need no fill edges, and then any rule will do. A `telling` one is picked from many."""
     names = _names(draw, draw(st.integers(*nodes)))
     generator, density = draw(generators()), draw(st.sampled_from(densities))
-    graph: dict[str, set[str]] = {name: set() for name in sorted(names)}
-    for one, other in combinations(names, 2):
-        is_edge = draw(st.booleans()) if len(names) <= 6 else generator.random() < density
-        if is_edge:
-            graph[one].add(other)
-            graph[other].add(one)
+    if len(names) <= 6 and not telling:
+        graph = _graph(names, lambda: draw(st.booleans()))
+    else:
+        candidates = [_graph(names, lambda: generator.random() < density) for _ in range(40 if telling else 1)]
+        graph = max(candidates, key=_cost_of_the_easy_choice)
+    if telling:  # the largest clique is then likely to be one that fill edges make
+        names = sorted(names, key=lambda name: len(graph[name]) > 3)
     arguments = {"graph": graph, "order": names} if ordered else {"graph": graph}
     return Instance(arguments, {"nodes": len(names)})
+
+
+def _graph(names: list[str], is_edge: Callable[[], bool]) -> Graph:
+    graph: Graph = {name: set() for name in sorted(names)}
+    for one, other in combinations(names, 2):
+        if is_edge():
+            graph[one].add(other)
+            graph[other].add(one)
+    return graph
+
+
+def _fills(graph: Graph) -> dict[str, int]:
+    return {node: sum(b not in graph[a] for a, b in combinations(graph[node], 2)) for node in graph}
+
+
+def _cost_of_the_easy_choice(graph: Graph) -> int:
+    """How many edges the nodes with the fewest neighbours add."""
+    fewest = min(map(len, graph.values()))
+    return min(fill for node, fill in _fills(graph).items() if len(graph[node]) == fewest)
 
 
 def any_min_fill_order(instance: Instance, expected: Expectations) -> Expectations:
@@ -82,7 +109,7 @@ def any_min_fill_order(instance: Instance, expected: Expectations) -> Expectatio
     states = {frozenset(graphs[0]): 0}
     moves: list[dict[str, int]] = []
     for graph in graphs:
-        fill = {node: sum(b not in graph[a] for a, b in combinations(graph[node], 2)) for node in graph}
+        fill = _fills(graph)
         moves.append({})
         for node in (node for node in graph if fill[node] == min(fill.values())):
             left = frozenset(graph) - {node}

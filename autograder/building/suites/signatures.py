@@ -112,6 +112,8 @@ def telling_cases(function: Function, visible: bool) -> list[Case]:
         own = [case for case in function.cases if case.family == family.name and case.visible == visible]
         ordinary = [case for case in own if function.is_ordinary(case)]
         count = max(2, CASES_FOR_A_MISTAKE // len(families)) if ordinary else 1
+        if not function.target.tensors:  # plain Python and NumPy are far quicker on small inputs
+            count *= 2
         if visible:
             chosen += own if family.tiny else (ordinary or own)[: count + 1]
         else:
@@ -120,19 +122,20 @@ def telling_cases(function: Function, visible: bool) -> list[Case]:
 
 
 def probes_among(function: Function, cases: list[Case], singles: list[Stored], count: int) -> list[Case]:
-    """Small ordinary cases that between them expose the most mistakes."""
+    """Small ordinary cases that between them expose the most mistakes, the best first. Equal sizes hide axes."""
     candidates = [case for case in cases if function.is_ordinary(case)] or cases
     chosen: list[Case] = []
     unexposed = singles
     while len(chosen) < min(count, len(candidates)):
 
-        def merit(case: Case, unexposed: list[Stored] = unexposed) -> tuple[int, bool, int]:
+        def merit(case: Case, unexposed: list[Stored] = unexposed) -> tuple[int, ...]:
+            exposed = sum(is_exposed(each[case.number]) for each in unexposed)
             is_new_family = all(case.family != other.family for other in chosen)
-            return sum(is_exposed(each[case.number]) for each in unexposed), is_new_family, -case.number
+            return exposed, len(set(case.size.values())), is_new_family, -case.number
 
         chosen.append(max((case for case in candidates if case not in chosen), key=merit))
         unexposed = [each for each in unexposed if not is_exposed(each[chosen[-1].number])]
-    return sorted(chosen, key=lambda case: case.number)
+    return chosen
 
 
 def likely_pairs(wrongs: list[WrongSolution], points: float) -> Iterator[tuple[int, int]]:

@@ -21,12 +21,13 @@ class Investigator:
         self.allowance = budget.allowance
         self.search = Search(suite, runner, budget, self._spares_others)
         self.may_search = budget.edits > 0
+        self.near_miss: Edit | None = None  # of the function at hand
 
     def investigate(self, examination: Examination) -> None:
         trial = examination.trial
         if trial.is_right() or _is_absent(trial):
             return
-        account = account_for(trial, self.suite)
+        account, self.near_miss = account_for(trial, self.suite), None
         proofs = [Proof(trial, account, [Mistake(finding) for finding in account.findings])]
         if self.may_search and not trial.is_right_alone:
             proofs = self._with_edits(examination, proofs[0]) + proofs
@@ -42,6 +43,7 @@ class Investigator:
         """Proofs by edits. Where the outputs alone settle the mark, edits only add places to the direct one."""
         start = self._with_borrowed_edits(examination) or direct
         mend = None if start.trial.is_right() else self.search.mend(start.trial, start.account)
+        self.near_miss = None if mend or start.trial.is_right() else self.search.near_miss
         if not mend:
             return [] if start is direct else [start]
         borrowed = [mistake for mistake in start.mistakes if mistake.edit]
@@ -120,7 +122,9 @@ class Investigator:
             assert mistake.finding
             mistake.place = locating.place_of_symptom(mistake.finding, proof.trial, self.runner, self.allowance)
         in_values = [each for each in unplaced if not (each.finding and each.finding.symptom)]
-        if in_values:
+        if in_values and self.near_miss:
+            in_values[0].place = self.near_miss.place
+        elif in_values:
             in_values[0].place = locating.place_of_departure(proof.trial, self.runner, self.allowance)
 
 

@@ -17,5 +17,5 @@ def fingerprint(trial: Trial) -> str:
     ]
     values = [trial.replies[number].values.get(output) for number, output in wrong[:6]]
     # A few small cases and two decimals: more would let rounding part equal mistakes.
-    rounded = [sorted((numbers_in(value).round(2) + 0.0).tolist()) for value in values]
+    rounded = [sorted((numbers_in(value).astype(float).round(2) + 0.0).tolist()) for value in values]
     return hashlib.sha256(ascii((wrong[:6], rounded)).encode()).hexdigest()[:12]

@@ -99,8 +99,7 @@ class Known(Hypothesis):
             return False
         actual = self._values(trial, case.number).get(output)
         if actual is None or not is_finite(actual):
-            like_it = self.signature.outputs.values() if stored is None else [stored]
-            return not any(_breaks_down(each, output) for each in like_it)
+            return stored is not None and not _breaks_down(stored, output)
         is_spared = not any(each.get(output, (True, None))[0] for each in self.signature.outputs.values())
         return is_spared and len(self.signature.mistakes) == 1 and not case.expected.values[output].accepts(actual)
 

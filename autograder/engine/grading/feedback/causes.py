@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from autograder.cases.display import printable
 from autograder.cases.facets import Aspect, Facet
-from autograder.cases.suite import Case, Suite
+from autograder.cases.suite import Case, Function, Suite
 from autograder.engine.grading.diagnosis.fingerprint import fingerprint
 from autograder.engine.grading.examination import Mistake
 from autograder.engine.grading.feedback import failures
@@ -23,7 +23,19 @@ def witness_of(mistake: Mistake, trial: Trial) -> tuple[Case, Facet] | None:
     numbers = [number for number in own or faults if trial.function.case(number).visible] or list(faults)
     aspect = Aspect.INPUTS if mistake.finding and mistake.finding.id == "inputs-overwritten" else Aspect.VALUE
     pairs = [(trial.function.case(number), facet) for number in numbers for facet in faults[number]]
-    return min(pairs, key=lambda pair: (pair[1].aspect is not aspect, bool(pair[1].view)), default=None)
+    pairs.sort(key=lambda pair: (pair[1].aspect is not aspect, bool(pair[1].view)))
+    # Of equally small cases, one of the first check has the least to distract from the mistake.
+    as_small = [pair for pair in pairs if _is_like(pair, pairs[0], trial.function)]
+    for check in trial.function.checks:
+        for case, facet in as_small:
+            if case.family in check.families and check.covers(facet):
+                return case, facet
+    return None
+
+
+def _is_like(one: tuple[Case, Facet], other: tuple[Case, Facet], function: Function) -> bool:
+    is_as_tiny = function.family_of(one[0]).tiny == function.family_of(other[0]).tiny
+    return is_as_tiny and one[0].size == other[0].size and one[1] == other[1]
 
 
 class Describer:
@@ -37,9 +49,8 @@ class Describer:
             cause.edit = (mistake.shown.before, mistake.shown.after)
         witness = witness_of(mistake, trial)
         if not witness:
-            return replace(
-                cause, kind=CauseKind.ABSENT, what=printable(self.submission.missing.get(function.target.file, ""))
-            )
+            why = printable(self.submission.missing.get(function.target.file, ""))
+            return replace(cause, kind=CauseKind.ABSENT, what=why)
         case, facet = witness
         failure = trial.replies[case.number].failure
         if failure and failure.is_absence and case.visible:

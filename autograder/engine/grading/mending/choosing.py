@@ -15,7 +15,7 @@ def probe_of(trial: Trial) -> Case:
     function = trial.function
     failing = [case for case in map(function.case, trial.faults()) if case.visible]
     failing = [case for case in failing if _was_run(trial.replies[case.number])] or failing
-    probes = [case for case in failing if case.number in function.probes]
+    probes = [case for case in map(function.case, function.probes) if case in failing]
     return next(itertools.chain(probes, filter(function.is_ordinary, failing), failing))
 
 

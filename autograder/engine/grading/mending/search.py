@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from autograder.cases import costs
+from autograder.cases.expectations import shaped
 from autograder.cases.suite import Case, Function, Suite
 from autograder.engine.grading.diagnosis.accounting import account_for
 from autograder.engine.grading.diagnosis.entries import right_numbers
@@ -27,6 +28,7 @@ MAX_STEPS = 200_000  # of one call
 LEAST_STEPS = 2_000
 BATCH = 25
 _BYTES_PER_STEP = 10_000
+_GAIN_OF_A_MENDED_CASE = 100  # more than any progress within one case
 
 
 @dataclass
@@ -49,12 +51,14 @@ class Search:
         """`spares_others` says whether a trial's edits leave the right functions right."""
         self.suite, self.runner, self.budget, self.spares_others = suite, runner, budget, spares_others
         self.steps_kept_back = 0  # for later functions
+        self.near_miss: Edit | None = None  # in the last search, one that mended some cases and broke none
 
     def mend(self, trial: Trial, account: Account) -> Mend | None:
         """One or two more edits after which the function is right, or is wrong in a way that is accounted for."""
         self.steps_kept_back = max(0, self.budget.steps - STEPS_FOR_A_FUNCTION)
         first = _Round(self, trial, account)
         found = first.run(EDITS_IN_OTHER_ROUNDS if account.is_firm else EDITS_FOR_A_MARK)
+        self.near_miss = first.near_miss()
         if found and found.trial.is_right():
             return found
         if found:
@@ -109,7 +113,7 @@ class _Round:
         usual = 0 if self.unedited.failure else self.unedited.steps
         self.max_steps = max(LEAST_STEPS, 4 * usual)
         self.steps_left = STEPS_PER_EDIT * max_edits
-        edits = in_order(traced, self.trial, self.probe, self.search.suite)[:max_edits]
+        edits = in_order(traced, self.trial, self.probe, self.search.suite)[: max_edits // self.weight]
         unfinished: list[Edit] = []
         found = self._first_mend(edits, unfinished)
         if not found:  # a loop that stops too early is mended by an edit that takes far more steps
@@ -165,12 +169,17 @@ class _Round:
         return partial
 
     def _gain(self, reply: Reply, wrong_facets: int) -> float:
-        """In facets, and then in the share of the numbers that are right."""
+        """In the facets, the shapes and the share of the numbers that are right."""
         before = self.trial.replies[self.probe.number]
         shares = [right_numbers(self.probe, each.values).share for each in (reply, before)]
         if before.failure:
             return 0.01 + shares[0]
-        return len(self.trial.wrong[self.probe.number]) - wrong_facets + shares[0] - shares[1]
+        facets = len(self.trial.wrong[self.probe.number]) - wrong_facets
+        return facets + shares[0] - shares[1] + (self._right_shapes(reply) - self._right_shapes(before)) / 2
+
+    def _right_shapes(self, reply: Reply) -> int:
+        expected = self.probe.expected.values.items()
+        return sum(shaped(reply.values.get(name), each.shape) is not None for name, each in expected if each.shape)
 
     def _second_look(self, edit: Edit, is_known: bool) -> Mend | None:
         self.second_looks += 1
@@ -182,7 +191,9 @@ class _Round:
         is_harmless = all(case in right for case in panel if not self.trial.wrong[case.number])
         is_progress = is_harmless and bool(mended)
         if is_progress:
-            self.progress.setdefault(tuple(case.number for case in mended), (10 + len(mended), edit))
+            self.progress.setdefault(
+                tuple(case.number for case in mended), (_GAIN_OF_A_MENDED_CASE + len(mended), edit)
+            )
         may_be_enough = is_progress and all(case in right for case in panel if self.function.is_ordinary(case))
         if not (is_known or may_be_enough):
             return None
@@ -203,6 +214,10 @@ class _Round:
     def _spares_others(self, trial: Trial, edit: Edit) -> bool:
         is_own = edit.function == self.function.target.full_name
         return is_own or self.search.spares_others(trial)
+
+    def near_miss(self) -> Edit | None:
+        gain, edit = max(self.progress.values(), key=lambda lead: lead[0], default=(0, None))
+        return edit if gain > _GAIN_OF_A_MENDED_CASE + 1 else None
 
     def leads(self, count: int) -> Iterator[Mend]:
         """The edits that made the clearest progress without being enough."""

@@ -1,13 +1,16 @@
 """Edits of one statement."""
 
 import ast
+import itertools
 from typing import Any
 
 from autograder.engine.messages import EditKind
 from autograder.engine.worker.probing.edits.expressions import CONFUSED_WITH, SYMBOLS, distinctions
-from autograder.engine.worker.probing.edits.spot import COMMON, RARE, UNCOMMON, Proposal, Proposals, Spot
+from autograder.engine.worker.probing.edits.spot import COMMON, RARE, UNCOMMON, Proposal, Proposals, Spot, are_alike
 from autograder.engine.worker.probing.instrumenting import span_of
 from autograder.engine.worker.probing.values import Sort
+
+_SIMPLE = (ast.Assign, ast.AugAssign, ast.Expr, ast.Return)
 
 
 def deleted(spot: Spot) -> Proposals:
@@ -21,10 +24,9 @@ def assignments(spot: Spot) -> Proposals:
         yield spot.becomes(EditKind.SHARING, COMMON, "; ".join(f"{target} = {value}" for target in targets))
     elif not isinstance(node.targets[0], ast.Tuple):
         operators = "|" if spot.around.seen(node.value).sort is Sort.SET else "+*"
+        right_side = Spot(node.value, spot, spot.scope, spot.around)
         for operator in operators:
-            yield Spot(node.value, spot, spot.scope, spot.around).wrapped(
-                EditKind.OPERATOR, COMMON, f"{targets[0]} {operator} ", ""
-            )
+            yield right_side.wrapped(EditKind.OPERATOR, COMMON, f"{targets[0]} {operator} ", "")
 
 
 def augmented_assignments(spot: Spot) -> Proposals:
@@ -39,13 +41,8 @@ def augmented_assignments(spot: Spot) -> Proposals:
 
 def repeated_slips(spot: Spot) -> Proposals:
     """A name or a whole number that stands several times in the statement, and is wrong each time."""
-    places: dict[str, list[Any]] = {}
-    for node in ast.walk(spot.node):
-        is_read = isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load) and node.id in spot.scope
-        if is_read or (isinstance(node, ast.Constant) and type(node.value) is int):
-            places.setdefault(spot.text.of(node), []).append(node)
-    for code, nodes in places.items():
-        if len(nodes) < 2 or code == "self":
+    for code, nodes in _operands(spot).items():
+        if len(nodes) < 2:
             continue
         value = spot.around.seen(nodes[0])
         others = spot.names_like(value) if code in spot.scope else []
@@ -54,6 +51,27 @@ def repeated_slips(spot: Spot) -> Proposals:
         kind = EditKind.INDEX if value.sort is Sort.WHOLE else EditKind.NAME
         for other in others:
             yield Proposal(kind, UNCOMMON, [spot.text.replacing(node, other) for node in nodes])
+
+
+def exchanged_names(spot: Spot) -> Proposals:
+    """Two names that have each other's places throughout the statement."""
+    places = _operands(spot)
+    for one, other in itertools.combinations([code for code in places if code in spot.scope], 2):
+        if are_alike(spot.scope[one], spot.scope[other]):
+            changes = [spot.text.replacing(node, other) for node in places[one]]
+            changes += [spot.text.replacing(node, one) for node in places[other]]
+            yield Proposal(EditKind.ORDER, UNCOMMON, changes)
+
+
+def _operands(spot: Spot) -> dict[str, list[Any]]:
+    """Where each variable is read in the statement, and where each whole number stands."""
+    places: dict[str, list[Any]] = {}
+    for node in ast.walk(spot.node):
+        is_read = isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load) and node.id in spot.scope
+        is_whole = isinstance(node, ast.Constant) and type(node.value) is int
+        if is_whole or (is_read and spot.text.of(node) != "self"):
+            places.setdefault(spot.text.of(node), []).append(node)
+    return places
 
 
 def merged_variables(spot: Spot) -> Proposals:
@@ -127,9 +145,9 @@ def context_managers(spot: Spot) -> Proposals:
 
 
 RULES = [
-    ((ast.Assign, ast.AugAssign, ast.Expr, ast.Return, ast.Break, ast.Continue, ast.Delete), deleted),
-    ((ast.Assert, ast.Raise), deleted),
-    ((ast.Assign, ast.AugAssign, ast.Expr, ast.Return), repeated_slips),
+    ((*_SIMPLE, ast.Break, ast.Continue, ast.Delete, ast.Assert, ast.Raise), deleted),
+    (_SIMPLE, repeated_slips),
+    (_SIMPLE, exchanged_names),
     (ast.Assign, merged_variables),
     (ast.stmt, missing_orderings),
     (ast.Assign, assignments),
