@@ -1,10 +1,11 @@
 import contextlib
 import os
+import shutil
 import sys
 from dataclasses import replace
 
 import pytest
-from support import ROOT, suite_of, write
+from support import HMM, ROOT, suite_of, write
 
 from autograder.engine.grading.grader import Options, grade
 from autograder.engine.sandbox.launchers import new_launcher
@@ -19,6 +20,12 @@ os.environ.setdefault("OMP_NUM_THREADS", "1")
 def launcher():
     with contextlib.closing(new_launcher([] if sys.platform == "linux" else None)) as launcher:
         yield launcher
+
+
+@pytest.fixture
+def hmm(tmp_path):
+    """A copy of the guide's example, to change."""
+    return shutil.copytree(HMM, tmp_path / "hmm")
 
 
 @pytest.fixture

@@ -16,6 +16,7 @@ from autograder.building.solutions.templates import blank_files
 from autograder.building.source import find_source
 
 ROOT = Path(__file__).resolve().parents[1]
+HMM = ROOT / "docs/example/hmm"
 SHARED = ROOT.parent / "shared"
 POINTS = {"chain-crf": 40, "tree-crf": 25, "exact-inference": 26.5, "sparse-models": 38}
 
@@ -54,6 +55,13 @@ def write(folder, files):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
     return folder
+
+
+def edit(path, *edits):
+    """Replace every occurrence of each old text by the new one that follows it."""
+    for old, new in zip(edits[::2], edits[1::2]):
+        assert old in path.read_text("utf-8"), f"{path.name} does not hold {old!r}"
+        path.write_text(path.read_text("utf-8").replace(old, new), "utf-8")
 
 
 def zipped(files):

@@ -3,11 +3,9 @@
 import json
 
 import pytest
-from support import ROOT, solution, text_of
+from support import HMM, solution, text_of
 
 from autograder.engine.reports.results import results_of
-
-HMM = ROOT / "docs/example/hmm"
 
 
 def lines_of(report):

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 import pytest
-from support import POINTS, ROOT, chain_that, mistakes_of, points_of, solution, suite_of, text_of
+from support import HMM, POINTS, ROOT, chain_that, mistakes_of, points_of, solution, suite_of, text_of
 
 from autograder.building.settings import Settings
 from autograder.cases import costs
@@ -95,7 +95,7 @@ def test_mending_either_of_two_mistakes_raises_the_mark(graded):
 
 
 def test_an_edit_that_only_makes_a_known_mistake_of_it_proves_nothing(graded):
-    report = graded(solution(ROOT / "docs/example/hmm", "alpha * beta", "alpha - beta"), ROOT / "docs/example/hmm")
+    report = graded(solution(HMM, "alpha * beta", "alpha - beta"), HMM)
     assert (report.score, mistakes_of(report)) == (7.5, set())
 
 

@@ -29,11 +29,10 @@ def regressions(draw: st.DrawFn, name: str, n: Range, p: Range, copies: bool = F
     if copies:
         X[:, -1] = X[:, 0]
     useless = 2 * np.abs(X.T @ y).max()  # from this lambda up, all coefficients are zero
-    arguments: dict[str, object] = {
-        "X": X,
-        "y": y,
-        "lam": round(float(useless * generator.uniform(0.05, 0.4)), 2) + 0.01,
-    }
+    share = generator.uniform(0.05, 0.4)
+    if columns <= 3 and generator.random() < 0.4:  # so that a lambda that is 2n times too large still leaves something
+        share /= 2 * rows
+    arguments: dict[str, object] = {"X": X, "y": y, "lam": round(float(useless * share) + 0.01, 2)}
     if name == "lasso_sweep":
         X_test, y_test = _linear(generator, rows + 3, beta)
         lambdas = generator.permutation(useless * np.array([0.01, 0.1, 0.4, 1.5])).round(2) + 0.01

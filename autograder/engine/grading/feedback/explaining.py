@@ -40,10 +40,8 @@ class _Explainer:
         function, trial = mark.examination.function, mark.examination.trial
         verdicts = {}
         for check, score in mark.scores_of_checks().items():
-            verdicts[check] = Verdict(
-                function.name_of(check), function.label, check.title, check.points, check.visibility
-            )
-            verdicts[check].score, verdicts[check].passed = score, trial.credit(check) == 1
+            names = function.name_of(check), function.label, check.title
+            verdicts[check] = Verdict(*names, check.points, check.visibility, score, trial.credit(check) == 1)
             self._describe_cases(verdicts[check], check, trial)
         self.report.verdicts += verdicts.values()
         failed = {check: verdict for check, verdict in verdicts.items() if not verdict.passed}
@@ -94,9 +92,8 @@ class _Explainer:
         if not verdict.summary:
             verdict.mistake, verdict.location = cause.mistake, cause.location
         earlier = self.explained_under[self.repeats[cause]] if cause in self.repeats else None
-        sentences = [
-            f'The same mistake as under "{earlier}".' if earlier and cause.kind is not CauseKind.ABSENT else cause.what
-        ]
+        is_repeat = earlier and cause.kind is not CauseKind.ABSENT
+        sentences = [f'The same mistake as under "{earlier}".' if is_repeat else cause.what]
         if cause.location:
             sentences.append(f"{cause.location.name}:\n    {cause.location.code}")
         verdict.summary = "\n".join(filter(None, [verdict.summary, *sentences]))
@@ -126,10 +123,10 @@ class _Explainer:
         verdict.mistake, verdict.location = cause.mistake, cause.location
         verdict.summary = f'It fails on {examples.name_of_case(case)}. See "{self.explained_under[cause]}".'
         failure = trial.replies[case.number].failure
+        function, family = trial.function, trial.function.family_of(case)
         if failure:
-            family = trial.function.family_of(case)
-            verdict.summary += " " + failures.hidden_failure(
-                failure, self.submission, self.suite, trial.function, family
-            )
+            verdict.summary += f" {failures.hidden_failure(failure, self.submission, self.suite, function, family)}"
+        elif facet.aspect is Aspect.PROPERTY:
+            verdict.summary = f"{function.properties[facet.subject].message} {verdict.summary}"
         if self.in_full and case.visible:
             self._show(verdict, trial, case, facet)

@@ -191,9 +191,7 @@ class _Round:
         is_harmless = all(case in right for case in panel if not self.trial.wrong[case.number])
         is_progress = is_harmless and bool(mended)
         if is_progress:
-            self.progress.setdefault(
-                tuple(case.number for case in mended), (_GAIN_OF_A_MENDED_CASE + len(mended), edit)
-            )
+            self.progress.setdefault(tuple(mended), (_GAIN_OF_A_MENDED_CASE + len(mended), edit))
         may_be_enough = is_progress and all(case in right for case in panel if self.function.is_ordinary(case))
         if not (is_known or may_be_enough):
             return None

@@ -1,0 +1,55 @@
+import sys
+
+import pytest
+from support import on_linux, pgmgrade, run, suite_of, write
+
+from autograder.building.settings import read_settings, settings_text
+from autograder.engine.errors import UsageError
+
+
+def applied(folder, text, assignment="chain-crf"):
+    return read_settings(write(folder, {"settings.yaml": text}) / "settings.yaml").apply(suite_of(assignment))
+
+
+def test_a_written_settings_file_changes_nothing_even_as_windows_saves_it(tmp_path):
+    suite = suite_of("sparse-models")
+    assert applied(tmp_path, "\ufeff" + settings_text(suite, True).replace("\n", "\r\n"), "sparse-models") == suite
+
+
+def test_one_line_gives_a_function_its_points(tmp_path):
+    partition, score, *_ = applied(tmp_path, "functions: {log_score: 10}").functions
+    assert (partition.points, score.points) == (16, pytest.approx(10, abs=1e-9))
+    assert score.checks[0].points == pytest.approx(10 * 3 / 16, abs=1e-3)
+
+
+@on_linux
+def test_a_function_that_is_given_is_written_in_the_kit_with_its_helpers_and_is_not_graded(tmp_path):
+    write(tmp_path, {"hw/settings.yaml": "based_on: exact-inference\nfunctions: {elimination_width: {given: true}}"})
+    pgmgrade("kit", tmp_path / "hw", "--out", tmp_path / "kit")
+    code = "from exact_inference import *; print(elimination_width({'A': {'B'}, 'B': {'A'}}, ['A', 'B']))"
+    assert run(sys.executable, "-B", "-c", code, cwd=tmp_path / "kit") == "2\n"
+    assert "def fill_edges" not in (tmp_path / "kit/exact_inference.py").read_text()
+    assert "0 of 25.5 points" in pgmgrade("grade", tmp_path / "hw", tmp_path / "kit")
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("atempts_per_day: 3", 'is it "attempts_per_day"'),
+        ("attempts_per_day: 0", "at least 1"),
+        ("limits: {memory_mb: lots}", "memory_mb must be a whole number"),
+        ("limits: 5", "expected lines"),
+        ("functions: {log_scores: 3}", 'is it "log_score"'),
+        ('checks: {"log_score: value": {points: 1}}', 'is it "log_score: values"'),
+        ('checks: {"log_score: values": {points: -1}}', "at least 0"),
+        ('checks: {"log_score: values": {visibility: later}}', "after_published"),
+        ("costs: {no-stop: 3}", "at most 1"),
+        ("marking: fair", "not one of causes, checks"),
+        ("leaderboard: true", "no function has a number"),
+        ("data_seed: 1\ndata_seed: 2", "set twice"),
+        ("checks: [", "not valid YAML"),
+    ],
+)
+def test_bad_settings_are_named(tmp_path, text, words):
+    with pytest.raises(UsageError, match=words):
+        applied(tmp_path, text)
