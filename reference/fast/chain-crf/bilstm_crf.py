@@ -24,15 +24,20 @@ What the checks rely on:
 Run this file to train on a toy problem.
 """
 
-# BEGIN SOLUTION
 import math
 from collections.abc import Callable, Iterable
 from itertools import repeat
 from typing import Any, NamedTuple
 
-# END SOLUTION
 import torch
 from torch import Tensor, nn
+
+MIN_CHUNKED_LENGTH = 48
+MAX_POINTER_TERMS = 4_000  # the B M^2 up to which finding every pointer at once beats finding one at a time
+MAX_SPAN = 100  # how far, in log space, a state may fall behind after a transition
+MAX_DRIFT = 300  # of a message's logarithm between two rescalings; float64 ends at 708
+MAX_CHUNKED_PRODUCTS = 500  # Semiring.chunk_below, outside log space
+MAX_CHUNKED_LOG_TERMS = 150  # and in it
 
 
 class BiLSTM_CRF(nn.Module):
@@ -63,9 +68,7 @@ class BiLSTM_CRF(nn.Module):
         Returns:
             [B]. The time may grow with T B M^2, but not with the number of labellings.
         """
-        # BEGIN SOLUTION
         return self.chain(feature_seq).log_partition()  # (9) to (11)
-        # END SOLUTION
 
     def log_score(self, feature_seq: Tensor, state_seq: Tensor) -> Tensor:
         """The unnormalised log-density of the given states: equation 12, with the start and stop scores.
@@ -77,9 +80,7 @@ class BiLSTM_CRF(nn.Module):
         Returns:
             [B].
         """
-        # BEGIN SOLUTION
         return self.chain(feature_seq).log_score(state_seq)  # (12)
-        # END SOLUTION
 
     def neg_log_likelihood(self, obs_seq: Tensor, state_seq: Tensor) -> Tensor:
         """The negative log-likelihood of the states given the words: equations 13 and 7.
@@ -91,10 +92,9 @@ class BiLSTM_CRF(nn.Module):
         Returns:
             A scalar: the mean over the batch.
         """
-        # BEGIN SOLUTION
         feature_seq = self.lstm_features(obs_seq)
-        return (self.log_partition(feature_seq) - self.log_score(feature_seq, state_seq)).mean()  # (13), (7)
-        # END SOLUTION
+        losses = self.log_partition(feature_seq) - self.log_score(feature_seq, state_seq)  # (13)
+        return losses.mean()  # (7)
 
     def viterbi_decode(self, feature_seq: Tensor) -> tuple[Tensor, Tensor]:
         """The best states of each sequence and their score: equations 14 to 19, with the start and stop scores.
@@ -106,22 +106,16 @@ class BiLSTM_CRF(nn.Module):
             max_score: [B], the unnormalised log-density of equation 17.
             state_seq: [T, B]. Where several paths tie for the best score, any one of them is right.
         """
-        # BEGIN SOLUTION
         return self.chain(feature_seq).viterbi_decode()  # (14) to (19)
-        # END SOLUTION
 
     def forward(self, obs_seq: Tensor) -> tuple[Tensor, Tensor]:
         """Tag the words [T, B]: viterbi_decode of their features."""
         return self.viterbi_decode(self.lstm_features(obs_seq))
 
-    # BEGIN SOLUTION
     def chain(self, feature_seq: Tensor) -> "Chain":
         return Chain(self.linear_transform(feature_seq), self.pairwise_score, self.start_score, self.stop_score)
 
-    # END SOLUTION
 
-
-# BEGIN SOLUTION
 class Chain(NamedTuple):
     """The CRF for one batch, given by its log-potentials. The handout's two algorithms are its methods."""
 
@@ -147,7 +141,8 @@ class Chain(NamedTuple):
             unary, pairwise = self.folded()
             alpha = forward_messages(unary, pairwise, LOG_MAX_PRODUCT)  # (14), (15)
         max_score, last_state = alpha[-1].max(1)  # (17), (18)
-        return max_score.to(self.unary.dtype), decode_backward(alpha, pairwise, last_state)  # (16), (19)
+        states = decode_backward(alpha, pairwise, last_state)  # (16), (19)
+        return max_score.to(self.unary.dtype), states
 
     def folded(self) -> tuple[Tensor, Tensor]:
         """The same chain with unary and pairwise potentials only, as the handout's equations have it.
@@ -192,11 +187,6 @@ def forward_messages(unary: Tensor, pairwise: Tensor, semiring: Semiring) -> Ten
 
 # The rest is for speed and for rounding. None of it changes the mathematics above.
 
-MIN_CHUNKED_LENGTH = 48
-MAX_POINTER_TERMS = 4_000  # the B M^2 up to which finding every pointer at once beats finding one at a time
-MAX_SPAN = 100  # how far, in log space, a state may fall behind after a transition
-MAX_DRIFT = 300  # of a message's logarithm between two rescalings; float64 ends at 708
-
 
 def forward_messages_in_chunks(unary: Tensor, pairwise: Tensor, semiring: Semiring) -> Tensor:
     """The same messages in about 3 sqrt(T) steps, for chains so narrow that a step costs only its calls."""
@@ -205,22 +195,35 @@ def forward_messages_in_chunks(unary: Tensor, pairwise: Tensor, semiring: Semiri
     count = math.ceil((length - 1) / size)
     # The last chunk is filled up with copies of the last node, whose messages are dropped.
     positions = torch.arange(1, 1 + count * size).clamp(max=length - 1).view(count, size)
-    nodes = unary.index_select(0, positions.T.flatten()).reshape(size, count * batch_size, 1, states)
+    nodes = unary.index_select(0, positions.T.flatten())
+    nodes = nodes.reshape(size, count * batch_size, 1, states)  # by place in the chunk, with all chunks as one batch
 
     # Eliminate the nodes inside all chunks at once, which leaves one edge for each chunk.
-    inside = propagate(semiring.times(pairwise, nodes[0]), repeat(pairwise), nodes[1:-1], semiring)[-1]
+    first = semiring.times(pairwise, nodes[0])
+    inside = propagate(first, repeat(pairwise), nodes[1:-1], semiring)[-1]
     edges = semiring.matmul(inside, pairwise)
-    edges = rescaled(edges) if semiring.rescale_every else edges
-    # Run along that short chain, then from its nodes through all chunks at once.
-    entries = propagate(unary[0, :, None], edges.split(batch_size), nodes[-1].split(batch_size)[:-1], semiring)
+    if semiring.rescale_every:
+        edges = rescaled(edges)
+
+    # Run along that short chain, for the message that enters each chunk.
+    last_nodes = nodes[-1].split(batch_size)
+    entries = propagate(unary[0, :, None], edges.split(batch_size), last_nodes[:-1], semiring)
+
+    # From those, run through all chunks at once.
     messages = propagate(torch.cat(entries)[:, 0], repeat(pairwise), nodes[:, :, 0], semiring)[1:]
-    in_order = torch.stack([message.view(count, batch_size, states) for message in messages], 1).flatten(0, 1)
-    return torch.cat([unary[:1], in_order[: length - 1]])
+    by_chunk = torch.stack([message.view(count, batch_size, states) for message in messages], 1)
+    return torch.cat([unary[:1], by_chunk.flatten(0, 1)[: length - 1]])
 
 
 def rescaled(messages: Tensor) -> Tensor:
     """Each entry of the first dimension, divided by its sum."""
     return messages / messages.sum(tuple(range(1, messages.dim())), keepdim=True)
+
+
+def sum_product(span: float, states: int, chunk_below: int) -> Semiring:
+    """Ordinary arithmetic, rescaled often enough for transitions whose logarithms lie within `span`."""
+    drift = 2 * span + math.log(1 + states)  # a step of a chunked or backward pass can lose the span twice
+    return Semiring(torch.mul, torch.matmul, chunk_below, rescale_every=int(MAX_DRIFT / drift))
 
 
 class RescaledLogPartition(torch.autograd.Function):
@@ -237,22 +240,29 @@ class RescaledLogPartition(torch.autograd.Function):
         with torch.inference_mode():
             unary, pairwise = chain.folded()
             lowest, highest = (bound.item() for bound in pairwise.aminmax())
+            span = highest - lowest
+            surely_exact = span <= MAX_SPAN
             peaks = unary.amax(2, keepdim=True)
-            phi, eta = unary.sub_(peaks).exp_(), (pairwise - highest).exp_()
-            surely_exact = highest - lowest <= MAX_SPAN
-            # A step of a chunked or backward pass can shrink a message by the span twice.
-            drift = 2 * (highest - lowest if surely_exact else MAX_SPAN) + math.log(1 + len(eta))
-            semiring = Semiring(torch.mul, torch.matmul, 500 if surely_exact else 0, int(MAX_DRIFT / drift))
+            phi = unary.sub_(peaks).exp_()
+            eta = (pairwise - highest).exp_()
+            if surely_exact:
+                semiring = sum_product(span, len(eta), MAX_CHUNKED_PRODUCTS)
+            else:
+                semiring = sum_product(MAX_SPAN, len(eta), chunk_below=0)  # the check cannot see inside chunks
+
             alpha = forward_messages(phi, eta, semiring)  # (9), (10)
             alpha /= alpha.sum(2, keepdim=True)
             # With normalised messages, Z is the product of the factors by which each step grows them.
             incoming = torch.ones_like(alpha)
             torch.matmul(alpha[:-1], eta, out=incoming[1:])
-            log_growth = (incoming * phi).sum(2, keepdim=True).log_().add_(peaks)
-            if not (surely_exact or incoming.min() >= math.exp(-MAX_SPAN)):
+            growth = (incoming * phi).sum(2, keepdim=True)
+            log_growth = growth.log_().add_(peaks)
+            is_exact = surely_exact or incoming.min() >= math.exp(-MAX_SPAN)
+            if not is_exact:
                 log_growth.fill_(math.nan)
         ctx.messages = phi, eta, semiring, alpha, incoming
-        return (log_growth.sum((0, 2)) + (len(phi) - 1) * highest).to(chain.unary.dtype)  # (11)
+        log_z = log_growth.sum((0, 2)) + (len(phi) - 1) * highest  # (11)
+        return log_z.to(chain.unary.dtype)
 
     @staticmethod
     @torch.autograd.function.once_differentiable
@@ -282,16 +292,27 @@ class LogSumExp(torch.autograd.Function):
     def backward(ctx: Any, upstream: Tensor) -> tuple[Tensor, None]:
         weights, totals = ctx.saved_tensors
         # A total is at least 1, its peak's weight, unless every weight is 0.
-        return weights * (upstream.reshape(totals.shape) / totals.clamp(min=1)), None
+        scales = upstream.reshape(totals.shape) / totals.clamp(min=1)
+        return weights * scales, None
 
 
 def log_products(left: Tensor, right: Tensor) -> Tensor:
     """The terms [..., i, k, j] of a matrix product in log space, not yet summed over k."""
-    return left.unsqueeze(-1) + (right if right.dim() == 2 else right.unsqueeze(-3))
+    if right.dim() > 2:  # a matrix for each entry of the batch
+        right = right.unsqueeze(-3)
+    return left.unsqueeze(-1) + right
 
 
-LOG_SUM_PRODUCT = Semiring(torch.add, lambda left, right: LogSumExp.apply(log_products(left, right), -2), 150)
-LOG_MAX_PRODUCT = Semiring(torch.add, lambda left, right: log_products(left, right).amax(-2), 150)
+def log_sum_matmul(left: Tensor, right: Tensor) -> Tensor:
+    return LogSumExp.apply(log_products(left, right), -2)
+
+
+def log_max_matmul(left: Tensor, right: Tensor) -> Tensor:
+    return log_products(left, right).amax(-2)
+
+
+LOG_SUM_PRODUCT = Semiring(torch.add, log_sum_matmul, MAX_CHUNKED_LOG_TERMS)
+LOG_MAX_PRODUCT = Semiring(torch.add, log_max_matmul, MAX_CHUNKED_LOG_TERMS)
 
 
 def decode_backward(alpha: Tensor, pairwise: Tensor, last_state: Tensor) -> Tensor:
@@ -300,16 +321,15 @@ def decode_backward(alpha: Tensor, pairwise: Tensor, last_state: Tensor) -> Tens
     into = pairwise.detach().T.contiguous()  # [state at t, state at t-1]
     if batch_size * states**2 > MAX_POINTER_TERMS:  # find only the pointers that the best path follows
         path = [last_state]
-        for message in alpha.unbind()[-2::-1]:
-            path.append(into.index_select(0, path[-1]).add_(message).max(1).indices)  # (16), (19)
+        for message in reversed(alpha[:-1].unbind()):
+            scores = into.index_select(0, path[-1]).add_(message)
+            path.append(scores.max(1).indices)  # (16), (19)
         return torch.stack(path[::-1])
+    all_pointers = (alpha[:-1, :, None] + into).max(3).indices  # (16)
     rows = [last_state.tolist()]
-    for pointers in reversed((alpha[:-1, :, None] + into).max(3).indices.tolist()):  # (16)
+    for pointers in reversed(all_pointers.tolist()):
         rows.append([pointer[state] for pointer, state in zip(pointers, rows[-1])])  # (19)
     return torch.tensor(rows[::-1])
-
-
-# END SOLUTION
 
 
 def train_on_toy_problem() -> None:

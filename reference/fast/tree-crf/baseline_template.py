@@ -20,10 +20,8 @@ What the checks rely on:
 - You may add methods, functions and helper modules under any name. Submit the helper modules too.
 """
 
-# BEGIN SOLUTION
 from typing import Any
 
-# END SOLUTION
 import torch
 from torch import Tensor, nn
 
@@ -45,15 +43,14 @@ class Encoder(nn.Module):
         Returns:
             [N, H], in the order of the nodes.
         """
-        # BEGIN SOLUTION
-        children: dict[int, list[int]] = {}
-        for child, parent in enumerate(parents[:-1]):
-            children.setdefault(parent, []).append(child)
-        leaves = [node for node in range(len(parents)) if node not in children]
-        families = [(node, below[0], below[-1]) for node, below in sorted(children.items())]
+        leaves, families = [], []
+        for node, children in enumerate(children_of(parents)):
+            if children:
+                families.append((node, children[0], children[-1]))
+            else:
+                leaves.append(node)
         leaf_states, _ = self.lstm(self.embedding(words))
         return CombineUpward.apply(leaf_states, leaves, families, self.combine.weight, self.combine.bias)
-        # END SOLUTION
 
 
 class Baseline(nn.Module):
@@ -68,9 +65,7 @@ class Baseline(nn.Module):
         Returns:
             [N, M]: raw scores or log-probabilities, as you prefer, but not probabilities.
         """
-        # BEGIN SOLUTION
         return self.output(self.encoder(words, parents))
-        # END SOLUTION
 
     def loss(self, words: Tensor, parents: list[int], labels: Tensor) -> Tensor:
         """The cross entropy of the labels.
@@ -78,12 +73,17 @@ class Baseline(nn.Module):
         Returns:
             A scalar: the mean over all N nodes.
         """
-        # BEGIN SOLUTION
         return nn.functional.cross_entropy(self(words, parents), labels)
-        # END SOLUTION
 
 
-# BEGIN SOLUTION
+def children_of(parents: list[int]) -> list[list[int]]:
+    """For each node its children, the left one first."""
+    children: list[list[int]] = [[] for _ in parents]
+    for child, parent in enumerate(parents[:-1]):
+        children[parent].append(child)
+    return children
+
+
 class CombineUpward(torch.autograd.Function):
     """hidden[node] = combine([hidden[left], hidden[right]]) for each family (node, left, right), in post-order.
 
@@ -106,7 +106,8 @@ class CombineUpward(torch.autograd.Function):
     @staticmethod
     @torch.autograd.function.once_differentiable
     def backward(ctx: Any, upstream: Tensor) -> tuple[Tensor | None, ...]:
-        (hidden, weight), (leaves, families) = ctx.saved_tensors, ctx.tree
+        hidden, weight = ctx.saved_tensors
+        leaves, families = ctx.tree
         gradient = upstream.clone(memory_format=torch.contiguous_format)
         rows = gradient.unbind()
         to_left, to_right = weight.T.chunk(2)
@@ -114,8 +115,6 @@ class CombineUpward(torch.autograd.Function):
             rows[left].addmv_(to_left, rows[node])
             rows[right].addmv_(to_right, rows[node])
         indices = torch.tensor(families, dtype=torch.long).view(-1, 3)
-        of_outputs, inputs = gradient[indices[:, 0]], hidden[indices[:, 1:]].flatten(1)
+        of_outputs = gradient[indices[:, 0]]
+        inputs = hidden[indices[:, 1:]].flatten(1)
         return gradient[leaves], None, None, of_outputs.T @ inputs, of_outputs.sum(0)
-
-
-# END SOLUTION
