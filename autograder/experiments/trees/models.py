@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor
 
+from autograder.experiments.trees.adam import DenseAdam, EmbeddingAdam
+
 MODULES = ("baseline_template", "lstm_crf_template")
 MODEL_FILES = [f"{module}.py" for module in MODULES]
-LEARNING_RATE = 1e-4
 
 
 class Example(NamedTuple):
@@ -32,13 +33,9 @@ class Learner:
     def __init__(self, vocab_size: int, tag_size: int) -> None:
         self.baseline_module, self.crf_module = map(import_module, MODULES)
         self.model = self.build(vocab_size, tag_size)
-        fused = torch.__version__ >= "2.4"  # an Intel Mac gets no later torch than 2.2, which cannot fuse on a CPU
-        self.optimizer = torch.optim.Adam(self.model.parameters(), lr=LEARNING_RATE, fused=fused)
-        # A sentence touches a few rows of the embedding. Adding those into one kept table gives Adam the same dense
-        # gradient, without filling megabytes with zeros at every step.
-        self.embedding = self.model.encoder.embedding
-        self.embedding.sparse = True
-        self.embedding_gradient = torch.zeros_like(self.embedding.weight)
+        embedding = self.model.encoder.embedding
+        others = [parameter for parameter in self.model.parameters() if parameter is not embedding.weight]
+        self.optimizers: list[EmbeddingAdam | DenseAdam] = [EmbeddingAdam(embedding), *map(DenseAdam, others)]
 
     def build(self, vocab_size: int, tag_size: int) -> Any:
         raise NotImplementedError
@@ -47,11 +44,10 @@ class Learner:
         raise NotImplementedError
 
     def step(self, example: Example) -> None:
-        self.optimizer.zero_grad()
-        self.embedding.weight.grad = self.embedding_gradient
+        self.model.zero_grad()
         self.model.loss(*example).backward()
-        self.optimizer.step()
-        self.embedding_gradient.index_fill_(0, example.words, 0)
+        for optimizer in self.optimizers:
+            optimizer.step()
 
     @torch.no_grad()
     def measure(self, example: Example) -> Metrics:
