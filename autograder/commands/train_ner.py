@@ -7,16 +7,14 @@ import torch
 
 from autograder.commands.options import named_files
 from autograder.engine.locations import FAST_REFERENCE
-from autograder.engine.outputs import OutputFolder
 from autograder.experiments.entities import training
 from autograder.experiments.entities.scores import score_table
-from autograder.experiments.output import note, print_table
+from autograder.experiments.output import note, print_table, results_folder
 
 
 def run(arguments: Namespace) -> None:
     torch.set_num_threads(arguments.threads)
-    out = OutputFolder(arguments.out)
-    out.require_room_for(training.FILES)
+    out = results_folder(arguments.out, training.FILES)
     corpus = training.load_corpus(arguments.data, named_files(arguments), arguments.seed, arguments.columns)
     epochs = arguments.epochs or corpus.default_epochs
     tagger, history = training.train(FAST_REFERENCE / "chain-crf", corpus, epochs, arguments.seed)

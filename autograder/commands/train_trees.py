@@ -6,18 +6,16 @@ from pathlib import Path
 
 from autograder.commands import options
 from autograder.engine.errors import UsageError
-from autograder.engine.outputs import OutputFolder
 
 
 def run(arguments: Namespace) -> None:
-    import torch
+    import torch  # not at the top, so that train.py's --help is instant
 
-    from autograder.experiments.output import note, print_table
+    from autograder.experiments.output import note, print_table, results_folder
     from autograder.experiments.trees import report, training
 
     torch.set_num_threads(arguments.threads)
-    out = OutputFolder(arguments.out)
-    out.require_room_for(report.FILES)
+    out = results_folder(arguments.out, report.FILES)
     corpus = training.load_corpus(arguments.data, options.named_files(arguments), arguments.seed, arguments.limit)
     names = [arguments.only] if arguments.only else options.TREE_MODELS
     histories = training.train_models(arguments.models, names, corpus, arguments.seed, arguments.validate_every)
@@ -32,7 +30,7 @@ def main(models: Path) -> None:
     parser.set_defaults(models=models)
     try:
         run(parser.parse_args())
-    except UsageError as error:
+    except (UsageError, OSError) as error:
         parser.exit(2, f"error: {error}\n")
     except KeyboardInterrupt:
         sys.exit(130)

@@ -32,23 +32,31 @@ def find_splits(folder: Path | None, named: Mapping[str, Path], required: Iterab
     """The file of each split: the one that was named, or else the one in the folder whose name says so."""
     if folder and not folder.is_dir():
         raise UsageError(f"{folder} is not a folder. Single files go after --train, --dev and --test.")
-    paths = sorted(path for path in folder.iterdir() if path.is_file() and path.name[0] != ".") if folder else []
-    matches = {path: match for path in paths if (match := SPLIT_IN_NAME.match(path.name.lower()))}
-    found, corpus = dict(named), None
+    found = dict(named)
+    corpus = None
     for split in SPLITS:
-        candidates = [named[split]] if split in named else [path for path in matches if matches[path][split]]
-        # In a folder of several corpora, the training file's name tells which is meant.
-        candidates = [
-            path for path in candidates if path in matches and matches[path]["corpus"] == corpus
-        ] or candidates
-        if len(candidates) > 1:
-            names = ", ".join(path.name for path in candidates)
-            raise UsageError(f"{folder} has several {split} files ({names}). Choose one with --{split}.")
-        if candidates:
-            found[split] = candidates[0]
-            if split == "train" and candidates[0] in matches:
-                corpus = matches[candidates[0]]["corpus"]
-        elif split in required:
-            where = f"{folder} has no file with '{split}' in its name" if folder else f"There is no {split} file"
-            raise UsageError(f"{where}. Give one with --{split}.")
+        candidates = _files_named_for(split, folder) if folder else {}
+        if split not in found:
+            # In a folder of several corpora, the training file's name tells which is meant.
+            paths = [path for path in candidates if candidates[path] == corpus] or list(candidates)
+            if len(paths) > 1:
+                names = ", ".join(path.name for path in paths)
+                raise UsageError(f"{folder} has several {split} files ({names}). Choose one with --{split}.")
+            if paths:
+                found[split] = paths[0]
+            elif split in required:
+                where = f"{folder} has no file with '{split}' in its name" if folder else f"There is no {split} file"
+                raise UsageError(f"{where}. Give one with --{split}.")
+        if split == "train" and split in found:
+            corpus = candidates.get(found[split])
     return found
+
+
+def _files_named_for(split: str, folder: Path) -> dict[Path, str]:
+    """Each with the part of its name that comes before the split's, which tells the corpus."""
+    files = {}
+    for path in sorted(folder.glob("[!.]*")):
+        match = SPLIT_IN_NAME.match(path.name.lower())
+        if match and match[split] and path.is_file():
+            files[path] = match["corpus"]
+    return files

@@ -1,7 +1,8 @@
 """Tables, plots and progress. Text from a corpus stays text in all of them."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Any
 
 from matplotlib.figure import Figure
@@ -10,9 +11,22 @@ from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
 from rich.table import Table
 from rich.text import Text
 
+from autograder.engine.errors import UsageError
+from autograder.engine.outputs import OutputFolder
 from autograder.engine.reports.tables import one_line
 
 Rows = Sequence[Sequence[Any]]  # the first is the header
+
+
+def results_folder(path: Path, names: Iterable[str]) -> OutputFolder:
+    """Find out before training, and not after it, that the results could not be written."""
+    out = OutputFolder(path)
+    out.require_room_for(names)
+    try:
+        out.record({})
+    except OSError as error:
+        raise UsageError(f"Cannot write into {path}: {error.strerror}. Give --out another folder.") from None
+    return out
 
 
 def as_png(figure: Figure) -> bytes:

@@ -1,20 +1,17 @@
-import argparse
 import io
-from importlib import import_module
 
 import pytest
 import torch
-from autograder.experiments.commands import add_commands
-from autograder.experiments.model_files import importable
+from in_process import pgmgrade_here
 
 from autograder.engine.errors import UsageError
-from autograder.engine.locations import REFERENCE
-from autograder.experiments import ner
+from autograder.engine.locations import FAST_REFERENCE, REFERENCE
+from autograder.engine.modules import imported
 from autograder.experiments.entities.iob import TaggedSentence, read_iob
 from autograder.experiments.entities.scores import score_table
 from autograder.experiments.entities.tagger import Tagger
 from autograder.experiments.entities.toy import toy_entities
-from autograder.experiments.output import markdown_table, write_csv
+from autograder.experiments.entities.training import run_experiment
 
 SENTENCES = [TaggedSentence(["Acme", "Corp.", "#"], ["B-ORG", "I-ORG", "O"]), TaggedSentence(["O"], ["B-PER"])]
 
@@ -72,30 +69,34 @@ def test_an_entity_counts_only_with_its_type_and_both_ends():
     ]
 
 
-def test_a_padded_batch_gives_each_sentence_what_the_graded_methods_give_it_alone():
+def test_a_padded_batch_gives_each_sentence_what_the_plain_reference_gives_it_alone():
     torch.manual_seed(0)
     sentences = [*toy_entities(0)["dev"][:5], SENTENCES[1]]
-    with importable(REFERENCE / "chain-crf", "bilstm_crf"):
-        tagger = Tagger(import_module("bilstm_crf"), sentences)
-    tagger.model.double()
+    with imported(FAST_REFERENCE / "chain-crf", ["bilstm_crf.py"]) as modules:
+        tagger = Tagger(modules["bilstm_crf.py"], sentences)
+    model = tagger.model.double()
+    with imported(REFERENCE / "chain-crf", ["bilstm_crf.py"]) as modules:
+        plain = modules["bilstm_crf.py"].BiLSTM_CRF(
+            model.vocab_size, model.state_size, model.embedding_dim, model.feature_dim
+        )
+    plain.double().load_state_dict(model.state_dict())
     _, paths = tagger.padded_chain([sentence.words for sentence in sentences]).viterbi_decode()
     losses = []
     for (words, tags), path in zip(sentences, paths.T):
         encoded, states = tagger.vocabulary.encode(words)[:, None], torch.tensor([[tagger.tags.index(t)] for t in tags])
-        losses.append(tagger.model.neg_log_likelihood(encoded, states))
-        assert torch.equal(path[: len(words)], tagger.model(encoded)[1][:, 0])
+        losses.append(plain.neg_log_likelihood(encoded, states))
+        assert torch.equal(path[: len(words)], plain(encoded)[1][:, 0])
     actual, expected = tagger.losses(sentences), torch.stack(losses)
     torch.testing.assert_close(actual, expected)
-    parameters = list(tagger.model.parameters())
-    torch.testing.assert_close(*(torch.autograd.grad(loss.sum(), parameters) for loss in (actual, expected)))
+    torch.testing.assert_close(
+        torch.autograd.grad(actual.sum(), list(model.parameters())),
+        torch.autograd.grad(expected.sum(), list(plain.parameters())),
+    )
 
 
 def test_the_command_learns_the_generated_corpus_and_tags_typed_sentences(tmp_path, capsys, monkeypatch):
-    parser = argparse.ArgumentParser()
-    add_commands(parser.add_subparsers())
     monkeypatch.setattr("sys.stdin", io.StringIO("Ada moved to Lyon.\n"))
-    arguments = parser.parse_args(["train-ner", "--out", str(tmp_path), "--tag", "Acme Corp. fell", "--interactive"])
-    arguments.run(arguments)
+    assert pgmgrade_here("train-ner", "--out", tmp_path, "--tag", "Acme Corp. fell", "--interactive") == 0
     printed = capsys.readouterr().out
     assert "Acme/B-Org Corp./I-Org fell/O\nAda/B-Person moved/O to/O Lyon/B-Place ./O\n" in printed
     assert float((tmp_path / "ner-scores.csv").read_text().splitlines()[-1].split(",")[3]) > 90
@@ -104,12 +105,15 @@ def test_the_command_learns_the_generated_corpus_and_tags_typed_sentences(tmp_pa
 def test_an_experiment_needs_no_dev_file_and_accepts_unseen_types(tmp_path):
     (tmp_path / "train.bio").write_text("B-Dish\tsoup\nO\tplease\n")
     (tmp_path / "test.bio").write_text("B-Price\tcheap\n")
-    markdown = ner.run_experiment(REFERENCE / "chain-crf", tmp_path, tmp_path / "out")
+    markdown = run_experiment(FAST_REFERENCE / "chain-crf", tmp_path, tmp_path / "out")
     assert "| Price | 0.0 | 0.0 | 0.0 | 1 |" in markdown
     assert "(ner-curves.png)" in markdown and (tmp_path / "out" / "ner-curves.png").is_file()
 
 
-def test_text_from_a_corpus_stays_text(tmp_path):
-    assert markdown_table([["<b>|\x1b"]]).splitlines()[0] == r"| \<b\>\|\\x1b |"
-    write_csv(tmp_path / "table.csv", [["=1+1", -2]])
-    assert (tmp_path / "table.csv").read_text() == "'=1+1,-2\n"
+def test_text_from_a_corpus_stays_text(tmp_path, capsys):
+    for split in ("train", "test"):
+        (tmp_path / split).write_text("a B-=1+1\nb B-<b>|\x1b[red]\n")
+    assert pgmgrade_here("train-ner", "--data", tmp_path, "--out", tmp_path / "out", "--epochs", 1) == 0
+    assert r"<b>|\x1b[red]" in capsys.readouterr().out
+    assert r"| \<b\>\|\\x1b[red] |" in (tmp_path / "out" / "ner-results.md").read_text()
+    assert "\n'=1+1," in (tmp_path / "out" / "ner-scores.csv").read_text()

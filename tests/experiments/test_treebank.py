@@ -2,15 +2,15 @@ import sys
 from pathlib import Path
 
 import pytest
+from support import SHARED
 
 from autograder.engine.errors import UsageError
-from autograder.engine.locations import PROJECT
 from autograder.experiments.data_files import find_splits
 from autograder.experiments.trees.preparation import prepare
 from autograder.experiments.trees.treebank import flattened, read_trees
 
 TREE = "(S (NP (N Fed)) (VP (V raises) (N rates)))"
-RAW_TREEBANKS = PROJECT.parent / "shared" / "data" / "trees-raw"
+RAW_TREEBANKS = SHARED / "data" / "trees-raw"
 
 
 def read(tmp_path, text):

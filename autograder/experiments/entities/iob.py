@@ -58,7 +58,8 @@ def layout_of(path: Path, rows: list[list[str]], columns: Sequence[int] | None) 
     """Go by what most rows look like, so that a broken row is reported and does not change the reading."""
     if not rows:
         raise UsageError(f"{path} holds no sentences.")
-    width = max(Counter(map(len, rows)).items(), key=lambda item: item[::-1])[0]
+    widths = Counter(map(len, rows))
+    width = max(widths, key=lambda width: (widths[width], width))
     if columns:
         if max(columns) > width or columns[0] == columns[1]:
             raise UsageError(f"--columns needs two different columns of the {width} that {path} has.")
@@ -72,11 +73,14 @@ def layout_of(path: Path, rows: list[list[str]], columns: Sequence[int] | None) 
     if width < 2 or not tag_columns:
         raise UsageError(f"{path} needs a word and a tag (O, B-type or I-type) on each line, between tabs or spaces.")
     tag = tag_columns[-1]  # CoNLL-2003 has chunk tags before the entities
-    return Layout(width, int(tag == 0 or (tag > 1 and mostly(r"\d+", 0))), tag)
+    is_numbered = tag > 1 and mostly(r"\d+", 0)
+    word = 1 if tag == 0 or is_numbered else 0
+    return Layout(width, word, tag)
 
 
 def as_iob2(tag: str, previous: str) -> str:
     """IOB1 opens an entity with I-, and IOBES has S- for one word and E- for the last."""
     if tag == "O":
         return tag
-    return ("I" if tag[0] in "IE" and tag[1:] == previous[1:] else "B") + tag[1:]
+    continues = tag[0] in "IE" and tag[1:] == previous[1:]
+    return ("I" if continues else "B") + tag[1:]

@@ -100,12 +100,12 @@ def tags_of(tagger: Tagger, sentences: list[TaggedSentence]) -> tuple[list[list[
 
 
 def print_tags(tagger: Tagger, text: str) -> None:
-    # A known word such as "Corp." keeps its punctuation.
-    words = [
-        word
-        for part in text.split()
-        for word in ([part] if part in tagger.vocabulary.counts else TYPED_WORD.findall(part))
-    ]
+    words = []
+    for part in text.split():
+        if part in tagger.vocabulary.counts:  # a known word such as "Corp." keeps its punctuation
+            words.append(part)
+        else:
+            words += TYPED_WORD.findall(part)
     if words:
         print(" ".join(one_line(f"{word}/{tag}") for word, tag in zip(words, tagger.predict([words])[0])))
 
@@ -113,11 +113,19 @@ def print_tags(tagger: Tagger, text: str) -> None:
 def write_report(scores: output.Rows, history: list[Epoch], out: OutputFolder) -> str:
     """Write every file, and return the Markdown of ner-results.md."""
     epochs, losses, f1s = zip(*history)
-    curves = {"Training loss": losses} if None in f1s else {"Training loss": losses, "Dev F1 (%)": f1s}
+    curves = {"Training loss": losses}
+    if None not in f1s:
+        curves["Dev F1 (%)"] = f1s
     figure = output.side_by_side(list(curves), "Epochs")
     for axes, values in zip(figure.axes, curves.values()):
         axes.plot(epochs, values, "o-", markersize=4)
-    markdown = f"{table(scores[0], scores[1:])}\n\n![Training curves](ner-curves.png)\n"
-    contents = as_csv(scores[0], scores[1:]), as_csv(Epoch._fields, history), output.as_png(figure), markdown.encode()
-    out.write(dict(zip(FILES, contents)))
+    header, *rows = scores
+    markdown = f"{table(header, rows)}\n\n![Training curves](ner-curves.png)\n"
+    files = {
+        "ner-scores.csv": as_csv(header, rows),
+        "ner-curves.csv": as_csv(Epoch._fields, history),
+        "ner-curves.png": output.as_png(figure),
+        "ner-results.md": markdown.encode(),
+    }
+    out.write(files)
     return markdown

@@ -26,11 +26,17 @@ class History(NamedTuple):
 
 def write_report(histories: dict[str, History], out: OutputFolder) -> str:
     """Write every file, and return the Markdown of results.md."""
-    (header, *rows), (curves_header, *points) = final_table(histories), curves(histories)
+    header, *rows = final_table(histories)
+    curves_header, *points = curves(histories)
     markdown = f"{table(header, rows)}\n\n![Accuracy](accuracy.png)\n\n![Loss](loss.png)\n"
-    accuracy = plot(histories, {"accuracy": "all nodes", "leaf_accuracy": "leaves"}, "Accuracy")
-    contents = as_csv(header, rows), as_csv(curves_header, points), accuracy, plot(histories, {"loss": "loss"}, "Loss")
-    out.write(dict(zip(FILES, [*contents, markdown.encode()])))
+    files = {
+        "table.csv": as_csv(header, rows),
+        "curves.csv": as_csv(curves_header, points),
+        "accuracy.png": plot(histories, {"accuracy": "all nodes", "leaf_accuracy": "leaves"}, "Accuracy"),
+        "loss.png": plot(histories, {"loss": "loss"}, "Loss"),
+        "results.md": markdown.encode(),
+    }
+    out.write(files)
     return markdown
 
 

@@ -55,8 +55,11 @@ def bracketed(path: Path) -> Iterator[tuple[int, str]]:
                     raise MalformedLine(path, number, f"{token[:40]!r} is outside any tree. Check the brackets.")
                 start, brackets, pieces = number, 0, []
             pieces.append(token)
-            brackets += token == "("
-            depth += (token == "(") - (token == ")")
+            if token == "(":
+                brackets += 1
+                depth += 1
+            elif token == ")":
+                depth -= 1
             if depth > MAX_DEPTH or brackets > MAX_BRACKETS:
                 raise MalformedLine(path, start, f"a tree may have {MAX_BRACKETS:,} nodes and be {MAX_DEPTH} deep.")
             if not depth:
