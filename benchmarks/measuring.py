@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import resource
 import subprocess
 import sys
 import time
@@ -20,6 +21,13 @@ def seconds(*command, cores=None, **options):
     start = time.perf_counter()
     subprocess.run(list(map(str, command)), check=True, capture_output=True, preexec_fn=on_cores(cores), **options)
     return time.perf_counter() - start
+
+
+def cpu_seconds(*command):
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    seconds(*command)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return (after.ru_utime - before.ru_utime) + (after.ru_stime - before.ru_stime)
 
 
 def seconds_and_megabytes(*command, cores=None, every=0.02):

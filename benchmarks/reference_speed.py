@@ -1,30 +1,34 @@
-"""Time the reference beside its peers, on one thread, and print Markdown tables.
+"""Time the fast references beside the plain ones and their peers, in CPU time on one thread. Prints Markdown.
 
-python benchmarks/reference_speed.py chain
-python benchmarks/reference_speed.py tree path/to/plain_tree_training.py path/to/train-trees.txt
+    python benchmarks/reference_speed.py chain [--every-shape]
+    python benchmarks/reference_speed.py tree TREES [--node-by-node PROGRAM.py]
+
+Use an idle machine. Other work slows some of these programs more than others, even in CPU time.
 """
 
 import argparse
 import math
-import subprocess
 import sys
 import time
 import warnings
-from collections.abc import Callable
-from importlib import import_module
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from statistics import geometric_mean, median
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 import torch_struct
 import torchcrf
-from autograder.experiments.model_files import importable
+from measuring import cpu_seconds
 from torch import Tensor
 
-from autograder.engine.locations import REFERENCE
-from autograder.experiments.output import markdown_table
-from autograder.experiments.trees.models import LEARNING_RATE, MODULES, CrfLearner, Example
+from autograder.commands.options import positive_int
+from autograder.engine.errors import UsageError
+from autograder.engine.locations import FAST_REFERENCE, REFERENCE
+from autograder.engine.modules import imported
+from autograder.engine.reports.tables import table
+from autograder.experiments.trees import adam
+from autograder.experiments.trees.models import MODEL_FILES, CrfLearner, Example
 from autograder.experiments.trees.treebank import flattened, read_trees
 
 Shape = tuple[int, int, int]  # B, T, M
@@ -33,118 +37,210 @@ MAIN_SHAPES = [(1, 11, 5), (1, 25, 17), (32, 50, 9), (32, 50, 17), (32, 128, 64)
 OTHER_SHAPES = [(2, 8, 3), (1, 64, 2), (16, 35, 12), (128, 20, 5), (3, 700, 6), (1, 5000, 2), (4, 90, 45), (1, 80, 300)]
 TINY_SHAPES = [(1, 2, 2), (1, 4, 3)]
 MAX_TORCH_STRUCT_TERMS = 10**7  # B T M^3. It holds them all in memory, and is far behind pytorch-crf by then.
+WARM_UP_STEPS = adam.IDLE_STEPS + adam.SLEEP_EVERY  # until then fewer rows are awake than in the rest of an epoch
+
+Step = Callable[[Example], None]
 
 
-def fastest_ms(*calls: Callable[[], object], rounds: int = 3, seconds: float = 0.1) -> list[float]:
+class ChainTimes(NamedTuple):
+    """In ms. The partition functions include their gradients."""
+
+    fast: float
+    plain: float
+    pytorch_crf: float
+    torch_struct: float  # infinite where it is not run
+    fast_viterbi: float
+    plain_viterbi: float
+    pytorch_crf_viterbi: float
+
+    def speed_ups(self) -> list[float]:
+        """For log Z and then Viterbi: over the plain reference, and over the faster peer."""
+        return [
+            self.plain / self.fast,
+            min(self.pytorch_crf, self.torch_struct) / self.fast,
+            self.plain_viterbi / self.fast_viterbi,
+            self.pytorch_crf_viterbi / self.fast_viterbi,
+        ]
+
+
+def fastest_ms(calls: dict[str, Callable[[], object]], rounds: int = 3, seconds: float = 0.1) -> dict[str, float]:
     """The least time of each call. They take turns, so that a busy moment on the machine hits them all."""
-    best = [math.inf] * len(calls)
+    best = dict.fromkeys(calls, math.inf)
     for _ in range(rounds):
-        for position, call in enumerate(calls):
-            deadline = time.perf_counter() + seconds
-            while (start := time.perf_counter()) < deadline:
+        for name, call in calls.items():
+            deadline = time.process_time() + seconds
+            while (start := time.process_time()) < deadline:
                 call()
-                best[position] = min(best[position], 1000 * (time.perf_counter() - start))
+                best[name] = min(best[name], 1000 * (time.process_time() - start))
     return best
 
 
-def time_chain(model_type: Any, shape: Shape, transitions: Transitions) -> list[float]:
-    """Milliseconds: our partition, pytorch-crf's, torch-struct's, our Viterbi, pytorch-crf's.
+def chain_model(references: Path, states: int) -> Any:
+    with imported(references / "chain-crf", ["bilstm_crf.py"]) as modules:
+        return modules["bilstm_crf.py"].BiLSTM_CRF(1, states, 1, feature_dim=4)
 
-    Ours goes through the graded methods, so it also pays for the linear layer. The peers get ready-made potentials.
-    """
+
+def time_chain(shape: Shape, transitions: Transitions) -> ChainTimes:
+    """Ours go through the graded methods, so they also pay for the linear layer. The peers get ready potentials."""
     batch_size, length, states = shape
-    model = model_type(1, states, 1, feature_dim=4)
-    transitions(model.pairwise_score.data)
+    fast, plain = chain_model(FAST_REFERENCE, states), chain_model(REFERENCE, states)
+    transitions(fast.pairwise_score.data)
+    plain.load_state_dict(fast.state_dict())
     features = torch.randn(length, batch_size, 8, requires_grad=True)
-    unary = model.linear_transform(features).detach().requires_grad_()
+    unary = fast.linear_transform(features).detach().requires_grad_()
     mask = torch.ones(length, batch_size, dtype=torch.bool)
     peer = torchcrf.CRF(states)
-    peer.transitions = model.pairwise_score
-    peer.start_transitions, peer.end_transitions = model.start_score, model.stop_score
-    torch.testing.assert_close(model.log_partition(features), peer._compute_normalizer(unary, mask), rtol=1e-4, atol=0)
+    peer.transitions = fast.pairwise_score
+    peer.start_transitions, peer.end_transitions = fast.start_score, fast.stop_score
+    torch.testing.assert_close(fast.log_partition(features), peer._compute_normalizer(unary, mask), rtol=1e-4, atol=0)
 
-    calls = [
-        lambda: model.log_partition(features).sum().backward(),
-        lambda: peer._compute_normalizer(unary, mask).sum().backward(),
-    ]
+    partitions = {
+        "fast": lambda: fast.log_partition(features).sum().backward(),
+        "plain": lambda: plain.log_partition(features).sum().backward(),
+        "pytorch_crf": lambda: peer._compute_normalizer(unary, mask).sum().backward(),
+    }
     if batch_size * length * states**3 <= MAX_TORCH_STRUCT_TERMS:
-        edges = (unary.transpose(0, 1)[:, 1:, :, None] + model.pairwise_score.T).detach().contiguous().requires_grad_()
-        calls.append(lambda: torch_struct.LinearChain().sum(edges).sum().backward())
-    partition = [*fastest_ms(*calls), math.inf][:3]
+        edges = (unary.transpose(0, 1)[:, 1:, :, None] + fast.pairwise_score.T).detach().contiguous().requires_grad_()
+        partitions["torch_struct"] = lambda: torch_struct.LinearChain().sum(edges).sum().backward()
+    decoders = {
+        "fast_viterbi": lambda: fast.viterbi_decode(features),
+        "plain_viterbi": lambda: plain.viterbi_decode(features),
+        "pytorch_crf_viterbi": lambda: peer.decode(unary, mask),
+    }
+    times = {"torch_struct": math.inf} | fastest_ms(partitions)
     with torch.no_grad():
-        return partition + fastest_ms(lambda: model.viterbi_decode(features), lambda: peer.decode(unary, mask))
+        return ChainTimes(**times, **fastest_ms(decoders))
 
 
-def chain_table(model_type: Any, title: str, shapes: list[Shape], transitions: Transitions = Tensor.normal_) -> None:
-    rows, speedups = [], []
-    for shape in shapes:
-        times = ours, crf, struct, our_viterbi, crf_viterbi = time_chain(model_type, shape, transitions)
-        speedups.append((min(crf, struct) / ours, crf_viterbi / our_viterbi))
-        cells = [f"{ms:.2f}" if math.isfinite(ms) else "not run" for ms in times]
-        partition, viterbi = (f"{speedup:.1f}x" for speedup in speedups[-1])
-        rows.append([", ".join(map(str, shape)), *cells[:3], partition, *cells[3:], viterbi])
-    partition, viterbi = (f"{geometric_mean(column):.1f}x" for column in zip(*speedups))
-    header = ["B, T, M", "log Z", "pytorch-crf", "torch-struct", "Speed-up", "Viterbi", "pytorch-crf", "Speed-up"]
-    print(f"{title}\n\n{markdown_table([header, *rows, ['Geometric mean', '', '', '', partition, '', '', viterbi]])}")
+def print_times(title: str, shapes: list[Shape], times: list[ChainTimes]) -> None:
+    header = ["B, T, M", "log Z: fast", "plain", "pytorch-crf", "torch-struct", "Viterbi: fast", "plain", "pytorch-crf"]
+    rows = []
+    for shape, row in zip(shapes, times):
+        cells = [f"{ms:.2f}" if math.isfinite(ms) else "not run" for ms in row]
+        rows.append([", ".join(map(str, shape)), *cells])
+    print(f"{title}, in ms:\n\n{table(header, rows)}\n", flush=True)
 
 
-def benchmark_chain(_: argparse.Namespace) -> None:
-    with importable(REFERENCE / "chain-crf", "bilstm_crf"):
-        model_type = import_module("bilstm_crf").BiLSTM_CRF
-    chain_table(model_type, "Main shapes", MAIN_SHAPES)
-    chain_table(model_type, "Other shapes", OTHER_SHAPES)
-    chain_table(model_type, "The shortest chains", TINY_SHAPES)
-    chain_table(
-        model_type, "Main shapes, with a forbidden transition", MAIN_SHAPES, lambda eta: eta[0, 1].fill_(-math.inf)
-    )
-    chain_table(model_type, "Main shapes, with transitions spread over 1e4", MAIN_SHAPES, lambda eta: eta.mul_(1e4))
-
-
-def benchmark_tree(arguments: argparse.Namespace) -> None:
-    sentences = list(map(flattened, read_trees(arguments.trees)))
-    words = {word: index for index, word in enumerate(dict.fromkeys(w for s in sentences for w in s.words))}
-    tags = {tag: index for index, tag in enumerate(dict.fromkeys(t for s in sentences for t in s.labels))}
-    examples = [
-        Example(torch.tensor([words[w] for w in s.words]), s.parents, torch.tensor([tags[t] for t in s.labels]))
-        for s in sentences[: arguments.steps]
+def benchmark_chain(arguments: argparse.Namespace) -> None:
+    groups: list[tuple[str, list[Shape], Transitions]] = [
+        ("The main shapes", MAIN_SHAPES, Tensor.normal_),
+        ("The main shapes, one transition forbidden", MAIN_SHAPES, lambda eta: eta[0, 1].fill_(-math.inf)),
+        ("The main shapes, transitions spread over 1e4", MAIN_SHAPES, lambda eta: eta.mul_(1e4)),
+        ("Eight other shapes", OTHER_SHAPES, Tensor.normal_),
+        ("Chains of two and four nodes", TINY_SHAPES, Tensor.normal_),
     ]
-    with importable(REFERENCE / "tree-crf", *MODULES):
-        learner = CrfLearner(len(words), len(tags))
-    model = learner.build(len(words), len(tags))
-    optimizer = torch.optim.Adam(model.parameters(), lr=LEARNING_RATE, fused=True)
+    rows = []
+    for position, (title, shapes, transitions) in enumerate(groups):
+        times = [time_chain(shape, transitions) for shape in shapes]
+        if position == 0 or arguments.every_shape:
+            print_times(title, shapes, times)
+        columns = zip(*(row.speed_ups() for row in times))
+        rows.append([title, *(f"{geometric_mean(column):.1f}x" for column in columns)])
+    header = ["Speed-up, geometric mean", "log Z: over plain", "over the faster peer"]
+    print(table([*header, "Viterbi: over plain", "over pytorch-crf"], rows))
 
-    def bare_step(example: Example) -> None:
+
+def encoded_trees(path: Path) -> tuple[list[Example], int, int]:
+    """With the numbers of words and of labels. Nothing is shuffled or replaced, so a program of one's own can agree."""
+    words: dict[str, int] = {}
+    tags: dict[str, int] = {}
+    examples = []
+    for sentence in map(flattened, read_trees(path)):
+        word_indices = [words.setdefault(word, len(words)) for word in sentence.words]
+        labels = [tags.setdefault(label, len(tags)) for label in sentence.labels]
+        examples.append(Example(torch.tensor(word_indices), sentence.parents, torch.tensor(labels)))
+    return examples, len(words), len(tags)
+
+
+def crf_learner(references: Path, vocab_size: int, tag_size: int) -> CrfLearner:
+    with imported(references / "tree-crf", MODEL_FILES):
+        return CrfLearner(vocab_size, tag_size)
+
+
+def step_with_torchs_adam(references: Path, vocab_size: int, tag_size: int, fused: bool) -> Step:
+    with imported(references / "tree-crf", MODEL_FILES) as modules:
+        model = modules["lstm_crf_template.py"].LSTM_CRF(vocab_size, tag_size)
+    optimizer = torch.optim.Adam(model.parameters(), lr=adam.LEARNING_RATE, fused=fused)
+
+    def step(example: Example) -> None:
         optimizer.zero_grad()
         model.loss(*example).backward()
         optimizer.step()
 
-    def ms_per_tree(step: Callable[[Example], None]) -> float:
-        start = time.perf_counter()
-        for example in examples:
-            step(example)
-        return 1000 * (time.perf_counter() - start) / len(examples)
+    return step
 
-    command = [sys.executable, arguments.plain, arguments.trees, str(len(examples))]
-    rounds = [
-        (float(subprocess.check_output(command)), ms_per_tree(bare_step), ms_per_tree(learner.step)) for _ in range(3)
-    ]
+
+def ms_per_tree(step: Step, warm_up: Sequence[Example], examples: Sequence[Example]) -> float:
+    for example in warm_up:
+        step(example)
+    start = time.process_time()
+    for example in examples:
+        step(example)
+    return 1000 * (time.process_time() - start) / len(examples)
+
+
+def programs_ms_per_tree(program: Path, trees: Path, steps: int) -> float:
+    """Its start and its first step are taken off."""
+    command = sys.executable, program, trees
+    return 1000 * (cpu_seconds(*command, steps) - cpu_seconds(*command, 1)) / (steps - 1)
+
+
+def benchmark_tree(arguments: argparse.Namespace) -> None:
+    examples, vocab_size, tag_size = encoded_trees(arguments.trees)
+    steps, sizes = arguments.steps, (vocab_size, tag_size)
+    if not 2 <= steps <= len(examples) - WARM_UP_STEPS:
+        raise UsageError(f"--steps must be at least 2, and leave {WARM_UP_STEPS} of the {len(examples):,} trees over.")
+    first, timed, others = examples[:1], examples[1:steps], examples[-WARM_UP_STEPS:]
+    torch.set_flush_denormal(True)  # as train-trees does
+
+    def time_program() -> float:
+        return programs_ms_per_tree(arguments.node_by_node, arguments.trees, steps)
+
+    def time_torchs_adam(references: Path, fused: bool) -> float:
+        return ms_per_tree(step_with_torchs_adam(references, *sizes, fused), first, timed)
+
+    def time_driver(references: Path) -> float:
+        return ms_per_tree(crf_learner(references, *sizes).step, others, timed)
+
+    runs: dict[str, Callable[[], float]] = {}
+    if arguments.node_by_node and arguments.node_by_node.is_file():
+        runs["Node by node, torch's Adam"] = time_program
+    else:
+        print("There is no --node-by-node program, so its row is left out.", file=sys.stderr)
+    runs |= {
+        "Plain, torch's Adam": lambda: time_torchs_adam(REFERENCE, fused=False),
+        "Plain, the driver's step": lambda: time_driver(REFERENCE),
+        "Fast, torch's fused Adam": lambda: time_torchs_adam(FAST_REFERENCE, fused=True),
+        "Fast, the driver's step": lambda: time_driver(FAST_REFERENCE),
+    }
+    rounds = [[run() for run in runs.values()] for _ in range(arguments.rounds)]
     times = [median(column) for column in zip(*rounds)]
-    names = "Node by node", "The reference's loss, with fused Adam", "The step of train-trees"
-    rows = [[name, f"{ms:.1f}", f"{times[0] / ms:.1f}x"] for name, ms in zip(names, times)]
-    print(markdown_table([["Training step", "ms a tree", "Speed-up"], *rows]))
+    rows = [[name, f"{ms:.1f}", f"{times[0] / ms:.1f}x"] for name, ms in zip(runs, times)]
+    print(table(["Training step", "ms a tree", "Speed-up"], rows))
 
 
-if __name__ == "__main__":
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     commands = parser.add_subparsers(required=True)
-    commands.add_parser("chain", help="against pytorch-crf and torch-struct").set_defaults(run=benchmark_chain)
-    tree = commands.add_parser("tree", help="against a program that trains node by node")
-    tree.add_argument("plain", type=Path, help="a script that takes TREES STEPS and prints its milliseconds a tree")
-    tree.add_argument("trees", type=Path)
-    tree.add_argument("--steps", type=int, default=200)
+    chain = commands.add_parser("chain", help="log Z and Viterbi, beside pytorch-crf and torch-struct")
+    chain.add_argument("--every-shape", action="store_true", help="print the times behind every mean")
+    chain.set_defaults(run=benchmark_chain)
+    tree = commands.add_parser("tree", help="a training step of the LSTM-CRF")
+    tree.add_argument("trees", type=Path, metavar="TREES", help="a file of training trees")
+    program = "also time `python PROGRAM.py TREES STEPS`, which trains on the first STEPS trees"
+    tree.add_argument("--node-by-node", type=Path, metavar="PROGRAM.py", help=program)
+    tree.add_argument("--steps", type=int, default=200, help="(default: 200)")
+    tree.add_argument("--rounds", type=positive_int, default=3, help="the median is reported (default: 3)")
     tree.set_defaults(run=benchmark_tree)
-    options = parser.parse_args()
+    arguments = parser.parse_args()
     warnings.filterwarnings("ignore", module="torch_struct|torchcrf|torch.distributions")
     torch.set_num_threads(1)
     torch.manual_seed(0)
-    options.run(options)
+    try:
+        arguments.run(arguments)
+    except UsageError as error:
+        parser.error(str(error))
+
+
+if __name__ == "__main__":
+    main()
