@@ -38,6 +38,7 @@ OTHER_SHAPES = [(2, 8, 3), (1, 64, 2), (16, 35, 12), (128, 20, 5), (3, 700, 6), 
 TINY_SHAPES = [(1, 2, 2), (1, 4, 3)]
 MAX_TORCH_STRUCT_TERMS = 10**7  # B T M^3. It holds them all in memory, and is far behind pytorch-crf by then.
 WARM_UP_STEPS = adam.IDLE_STEPS + adam.SLEEP_EVERY  # until then fewer rows are awake than in the rest of an epoch
+TREES_IN_A_TURN = 20
 
 Step = Callable[[Example], None]
 
@@ -152,9 +153,12 @@ def encoded_trees(path: Path) -> tuple[list[Example], int, int]:
     return examples, len(words), len(tags)
 
 
-def crf_learner(references: Path, vocab_size: int, tag_size: int) -> CrfLearner:
+def drivers_step(references: Path, warm_up: Sequence[Example], vocab_size: int, tag_size: int) -> Step:
     with imported(references / "tree-crf", MODEL_FILES):
-        return CrfLearner(vocab_size, tag_size)
+        learner = CrfLearner(vocab_size, tag_size)
+    for example in warm_up:
+        learner.step(example)
+    return learner.step
 
 
 def step_with_torchs_adam(references: Path, vocab_size: int, tag_size: int, fused: bool) -> Step:
@@ -170,13 +174,19 @@ def step_with_torchs_adam(references: Path, vocab_size: int, tag_size: int, fuse
     return step
 
 
-def ms_per_tree(step: Step, warm_up: Sequence[Example], examples: Sequence[Example]) -> float:
-    for example in warm_up:
-        step(example)
-    start = time.process_time()
-    for example in examples:
-        step(example)
-    return 1000 * (time.process_time() - start) / len(examples)
+def ms_per_tree(steps: dict[str, Step], examples: Sequence[Example]) -> dict[str, float]:
+    """The steps take turns, so that a busy moment on the machine hits them all. The first tree is not timed."""
+    first, *timed = examples
+    for step in steps.values():
+        step(first)
+    seconds = dict.fromkeys(steps, 0.0)
+    for position in range(0, len(timed), TREES_IN_A_TURN):
+        for name, step in steps.items():
+            start = time.process_time()
+            for example in timed[position : position + TREES_IN_A_TURN]:
+                step(example)
+            seconds[name] += time.process_time() - start
+    return {name: 1000 * total / len(timed) for name, total in seconds.items()}
 
 
 def programs_ms_per_tree(program: Path, trees: Path, steps: int) -> float:
@@ -187,35 +197,32 @@ def programs_ms_per_tree(program: Path, trees: Path, steps: int) -> float:
 
 def benchmark_tree(arguments: argparse.Namespace) -> None:
     examples, vocab_size, tag_size = encoded_trees(arguments.trees)
-    steps, sizes = arguments.steps, (vocab_size, tag_size)
-    if not 2 <= steps <= len(examples) - WARM_UP_STEPS:
+    sizes = vocab_size, tag_size
+    if not 2 <= arguments.steps <= len(examples) - WARM_UP_STEPS:
         raise UsageError(f"--steps must be at least 2, and leave {WARM_UP_STEPS} of the {len(examples):,} trees over.")
-    first, timed, others = examples[:1], examples[1:steps], examples[-WARM_UP_STEPS:]
+    has_program = arguments.node_by_node and arguments.node_by_node.is_file()
+    if not has_program:
+        print("There is no --node-by-node program, so its row is left out.", file=sys.stderr)
     torch.set_flush_denormal(True)  # as train-trees does
 
-    def time_program() -> float:
-        return programs_ms_per_tree(arguments.node_by_node, arguments.trees, steps)
+    def one_round() -> dict[str, float]:
+        times = {}
+        if has_program:
+            ms = programs_ms_per_tree(arguments.node_by_node, arguments.trees, arguments.steps)
+            times["Node by node, torch's Adam"] = ms
+        warm_up = examples[-WARM_UP_STEPS:]
+        steps = {
+            "Plain, torch's Adam": step_with_torchs_adam(REFERENCE, *sizes, fused=False),
+            "Plain, the driver's step": drivers_step(REFERENCE, warm_up, *sizes),
+            "Fast, torch's fused Adam": step_with_torchs_adam(FAST_REFERENCE, *sizes, fused=True),
+            "Fast, the driver's step": drivers_step(FAST_REFERENCE, warm_up, *sizes),
+        }
+        return times | ms_per_tree(steps, examples[: arguments.steps])
 
-    def time_torchs_adam(references: Path, fused: bool) -> float:
-        return ms_per_tree(step_with_torchs_adam(references, *sizes, fused), first, timed)
-
-    def time_driver(references: Path) -> float:
-        return ms_per_tree(crf_learner(references, *sizes).step, others, timed)
-
-    runs: dict[str, Callable[[], float]] = {}
-    if arguments.node_by_node and arguments.node_by_node.is_file():
-        runs["Node by node, torch's Adam"] = time_program
-    else:
-        print("There is no --node-by-node program, so its row is left out.", file=sys.stderr)
-    runs |= {
-        "Plain, torch's Adam": lambda: time_torchs_adam(REFERENCE, fused=False),
-        "Plain, the driver's step": lambda: time_driver(REFERENCE),
-        "Fast, torch's fused Adam": lambda: time_torchs_adam(FAST_REFERENCE, fused=True),
-        "Fast, the driver's step": lambda: time_driver(FAST_REFERENCE),
-    }
-    rounds = [[run() for run in runs.values()] for _ in range(arguments.rounds)]
-    times = [median(column) for column in zip(*rounds)]
-    rows = [[name, f"{ms:.1f}", f"{times[0] / ms:.1f}x"] for name, ms in zip(runs, times)]
+    rounds = [one_round() for _ in range(arguments.rounds)]
+    medians = {name: median(times[name] for times in rounds) for name in rounds[0]}
+    first_row, *_ = medians.values()
+    rows = [[name, f"{ms:.1f}", f"{first_row / ms:.1f}x"] for name, ms in medians.items()]
     print(table(["Training step", "ms a tree", "Speed-up"], rows))
 
 
