@@ -1,4 +1,4 @@
-"""The reference BiLSTM-CRF on padded batches of sentences with different lengths."""
+"""The fast reference's BiLSTM-CRF on padded batches of sentences with different lengths."""
 
 import math
 from collections.abc import Sequence
