@@ -11,7 +11,7 @@ from autograder.classroom.export import METADATA_FILE, read_metadata
 from autograder.classroom.layout import CODE_SUFFIXES, Item, find_root, listing
 from autograder.classroom.location import Location, open_zip
 from autograder.engine.errors import UsageError
-from autograder.engine.uploads.candidates import CANVAS_PREFIX
+from autograder.engine.uploads.naming import CANVAS_PREFIX
 from autograder.engine.uploads.reading import is_archive
 
 # What Canvas gives for a student who handed in text or a link, and no file.

@@ -36,7 +36,13 @@ def test_a_copy_with_other_names_no_ends_and_a_new_function_keeps_its_mistakes_a
     reference.write_text(re.sub(r" +self\.st(art|op)_score = .*\n", "", reference.read_text()))
     edit(own / "instances.py", 'END_SCORES = ("start_score", "stop_score")', "END_SCORES = ()")
     function = 'differentiable("marginals", "marginals", ("feature_seq",), 8)'
-    edit(own / "checks.py", "        VITERBI,\n", f"        VITERBI,\n        {function},\n", "total_points=40", "total_points=48")
+    edit(
+        own / "checks.py",
+        "        VITERBI,\n",
+        f"        VITERBI,\n        {function},\n",
+        "total_points=40",
+        "total_points=48",
+    )
 
     pgmgrade("bundle", "chain-crf", "--seed", 0, "--out", tmp_path / "built-in.zip")
     output = pgmgrade("bundle", own, "--out", tmp_path / "own.zip", "--cases-from", tmp_path / "built-in.zip")

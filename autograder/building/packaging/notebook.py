@@ -4,24 +4,30 @@ import json
 from typing import Any
 
 from autograder.cases.suite import Suite
+from autograder.engine.uploads.notebooks import NOT_GRADED
 
 NOTEBOOK = "homework.ipynb"
 
 _INTRODUCTION = """# {title}
 
 Work either here or in the kit's files. Each cell that starts with `%%writefile` replaces that file when you run it.
-Then run the last cell to check your work, and upload this notebook to Gradescope.
+Keep your work in those cells. Run the last cell to check it, then save this notebook and upload it to Gradescope.
 
 In Colab, the first cell asks for the kit, as one zip.
 """
-_SETUP = """import os, pathlib, shutil, sys, time, zipfile
+_SETUP = """import os, pathlib, shutil, time, zipfile
 
 if not os.path.exists("check.py"):  # as in Colab
-    from google.colab import files
-
-    for name in files.upload():
+    try:
+        from google.colab import files
+    except ImportError:
+        raise RuntimeError("Open this notebook in the kit's folder, beside check.py.") from None
+    for name in filter(zipfile.is_zipfile, files.upload()):
         zipfile.ZipFile(name).extractall("kit")
-    os.chdir(min(pathlib.Path("kit").rglob("check.py"), key=lambda path: len(path.parts)).parent)
+    found = sorted(pathlib.Path("kit").rglob("check.py"), key=lambda path: len(path.parts))
+    if not found:
+        raise RuntimeError("Run this cell again, and choose the zip of the whole kit.")
+    os.chdir(found[0].parent)
     %pip install --quiet psutil rich
 
 # Work that you did in the files themselves is kept in this folder.
@@ -35,11 +41,13 @@ def notebook_for(title: str, suite: Suite) -> bytes:
     code = [
         _SETUP.format(files=list(suite.templates)),
         *(f"%%writefile {file}\n{text.decode()}" for file, text in suite.templates.items()),
-        '!"{sys.executable}" check.py',
+        'import sys\n\n!"{sys.executable}" check.py --notebook',
     ]
     cells: list[dict[str, Any]] = [{"cell_type": "markdown", "source": _INTRODUCTION.format(title=title)}]
     cells += [{"cell_type": "code", "execution_count": None, "outputs": [], "source": source} for source in code]
     for number, cell in enumerate(cells):
         cell.update(id=f"cell-{number}", metadata={}, source=cell["source"].splitlines(keepends=True))
+    for cell in (cells[1], cells[-1]):
+        cell["metadata"]["tags"] = [NOT_GRADED]
     metadata = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
     return json.dumps({"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}, indent=1).encode()

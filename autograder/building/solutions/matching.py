@@ -12,7 +12,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from autograder.engine.worker.importing.versions import STRINGS_AND_COMMENTS
+from autograder.engine.worker.importing.masking import STRINGS_AND_COMMENTS
 
 _TOKEN = re.compile(
     rf"(?P<text>{STRINGS_AND_COMMENTS.pattern})|(?P<number>(?:\d[\d_]*\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)|(?P<name>\w+)"

@@ -21,7 +21,7 @@ def open_case(suite: Suite, submission: Submission, label: str, number: int) -> 
         if function.label == label and any(case.number == number for case in function.cases):
             _staged.append(submission.staged())
             folder: Path = _staged[-1].__enter__()
-            loader = Loader(StudentFiles(folder), suite.libraries)
+            loader = Loader(StudentFiles(folder), suite.libraries, with_debuggers=True)
             loader.load(Load([function.target.file], submission.cell_starts()))
             instance = function.case(number).instance
             method, call = Caller(loader.modules.get(function.target.file), function.target).prepare(instance)

@@ -4,12 +4,12 @@ import argparse
 import contextlib
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
 from autograder.cases.suite import Suite
-from autograder.engine.errors import BrokenLibrary, DamagedCases, GraderFault, UsageError
+from autograder.engine.errors import BrokenLibrary, DamagedCases, GraderFault, UsageError, WorkerKilled
 from autograder.engine.locations import PACKAGE
 from autograder.engine.reports.report import Report, Verdict
 from autograder.engine.sandbox.launchers import Launcher, new_launcher
@@ -22,19 +22,33 @@ _WATCHED = (".py", ".ipynb", ".txt")
 _ADVICE: dict[type, str] = {
     DamagedCases: "Get a fresh kit.",
     BrokenLibrary: 'See "Installing" in README.md.',
+    WorkerKilled: 'If a library failed to load, see "Installing" in README.md.',
 }
 
 
+class CannotCheck(SystemExit):
+    """Ends the program with a sentence, and no traceback."""
+
+
+@contextlib.contextmanager
+def _saying_why_not() -> Iterator[None]:
+    try:
+        yield
+    except (UsageError, GraderFault) as error:
+        raise CannotCheck(f"{error}\n{_ADVICE.get(type(error), '')}".strip()) from None
+
+
 def kit_suite() -> Suite:
-    return read_suite(PACKAGE / CASES_FILE)
+    with _saying_why_not():
+        return read_suite(PACKAGE / CASES_FILE)
 
 
 def run(suite: Suite) -> Report:
-    with contextlib.closing(new_launcher(None)) as launcher:
+    with _saying_why_not(), contextlib.closing(new_launcher(None)) as launcher:
         return _report(suite, launcher, "")
 
 
-def _report(suite: Suite, launcher: Launcher, words: str) -> Report:
+def _report(suite: Suite, launcher: Launcher, words: str, in_notebook: bool = False) -> Report:
     """With `words`, only the checks whose names hold them, in full."""
     names = _names_with(suite, words)
     launcher.preload(engine_modules(suite))
@@ -43,7 +57,8 @@ def _report(suite: Suite, launcher: Launcher, words: str) -> Report:
     from autograder.engine.grading.grader import Options, grade
     from autograder.engine.uploads.choosing import working_copy
 
-    report = grade(_as_far_as_needed(suite, names), working_copy(FOLDER, suite), launcher, Options(bool(words))).report
+    submission = working_copy(FOLDER, suite, in_notebook)
+    report = grade(_as_far_as_needed(suite, names), submission, launcher, Options(bool(words))).report
     verdicts = [verdict for verdict in report.verdicts if verdict.name in names]
     failed = {verdict.subject for verdict in verdicts if not verdict.passed}
     return replace(
@@ -89,9 +104,9 @@ def how_to_reproduce(verdict: Verdict) -> str:
     )
 
 
-def _check(suite: Suite, launcher: Launcher, words: str) -> bool:
+def _check(suite: Suite, launcher: Launcher, words: str, in_notebook: bool = False) -> bool:
     """Print a report, and say whether every check passes."""
-    report = _report(suite, launcher, words)
+    report = _report(suite, launcher, words, in_notebook)
 
     from autograder.engine.reports.terminal import print_report
 
@@ -102,6 +117,8 @@ def _check(suite: Suite, launcher: Launcher, words: str) -> bool:
     lines = [f"\n{sum(verdict.passed for verdict in marked)} of {len(marked)} checks pass."]
     if code:
         lines.append(f"Your code gets {points}, if it does as well on Gradescope's hidden cases.")
+    if code and report.notes:
+        lines.append("Read the notes above: what one of them warns of can cost marks on Gradescope alone.")
     if any(verdict.is_typed for verdict in report.verdicts):
         lines.append("Typed answers are checked here for their form, not for being right.")
     print("\n".join(lines), flush=True)
@@ -137,16 +154,17 @@ def main() -> None:
     parser.add_argument("words", nargs="*", help="run only the checks whose names hold these words, in full detail")
     parser.add_argument("--list", action="store_true", help="name the checks")
     parser.add_argument("--watch", action="store_true", help="check again whenever a file is saved")
+    parser.add_argument("--notebook", action="store_true", help="count lines as in the cells that write the files")
     arguments = parser.parse_args()
     try:
         if arguments.list:
             print("\n".join(kit_suite().check_names()))
             return
-        with contextlib.closing(new_launcher(None)) as launcher:
+        with _saying_why_not(), contextlib.closing(new_launcher(None)) as launcher:
             if arguments.watch:
                 _watch(kit_suite(), launcher, " ".join(arguments.words))
-            sys.exit(not _check(kit_suite(), launcher, " ".join(arguments.words)))
-    except (UsageError, GraderFault) as error:
-        parser.exit(2, f"{error} {_ADVICE.get(type(error), '')}".strip() + "\n")
+            sys.exit(not _check(kit_suite(), launcher, " ".join(arguments.words), arguments.notebook))
+    except CannotCheck as reason:
+        parser.exit(2, f"{reason}\n")
     except KeyboardInterrupt:
         sys.exit(0 if arguments.watch else 130)

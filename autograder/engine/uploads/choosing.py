@@ -1,26 +1,32 @@
 """Decide which uploaded file is which, and say what was assumed or what is missing."""
 
 import contextlib
+import itertools
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
+from autograder.cases.calls import Target
 from autograder.cases.display import listed
 from autograder.cases.suite import Suite
 from autograder.engine.errors import GraderFault
-from autograder.engine.uploads import candidates
-from autograder.engine.uploads.candidates import CANVAS_PREFIX, Candidate, lines_of, suffix_of, tidy
+from autograder.engine.uploads.candidates import Candidate, Reader, gist_of
+from autograder.engine.uploads.companions import add_data, add_helpers
+from autograder.engine.uploads.naming import CANVAS_PREFIX, canvas_number, suffix_of, tidy
+from autograder.engine.uploads.notebooks import Cell
 from autograder.engine.uploads.reading import Origin, Refused, Upload, is_archive
 from autograder.engine.uploads.submission import Submission
 
-MAX_DATA_BYTES = 16 << 20  # of the other files that the code names
+MAX_NOTES = 10  # on files that could not be read
+
+_OTHER_ARCHIVES = (".7z", ".rar", ".gz", ".bz2", ".xz", ".zst")
 
 
 def open_submission(origin: Origin, suite: Suite) -> Submission:
     try:
         with contextlib.closing(Upload()) as upload:
-            upload.add(origin)
-            return _Chooser(upload, suite).submission()
+            return _Chooser(upload, suite).submission(origin)
     except Refused as reason:
         message = f"The upload was refused: {reason}. Upload only {listed(list(suite.templates))} and any helpers."
         return Submission(missing=dict.fromkeys(suite.templates, message), notes=[message])
@@ -28,24 +34,33 @@ def open_submission(origin: Origin, suite: Suite) -> Submission:
         raise GraderFault(f"The submission cannot be read: {error}.") from error
 
 
-def working_copy(folder: Path, suite: Suite) -> Submission:
+def working_copy(folder: Path, suite: Suite, in_notebook: bool = False) -> Submission:
     """A student's own folder, as the self-check sees it. Plain files under their proper names run in place."""
     paths = [path for path in sorted(folder.iterdir()) if path.is_file() and not is_archive(path.name)]
     submission = open_submission(paths, suite)
     present = [file for file in suite.templates if file not in submission.missing]
-    if all((folder / file).is_file() and (folder / file).read_bytes() == submission.files[file] for file in present):
-        return replace(submission, folder=folder.resolve())
-    return submission
+    in_place = [file for file in present if _holds(folder / file, submission.files[file])]
+    for file in in_place if in_notebook else ():
+        submission.cells[file] = [Cell(f"the cell that writes {file}", number=0, first_line=1, lines_left_out=1)]
+    return replace(submission, folder=folder.resolve()) if in_place == present else submission
+
+
+def _holds(path: Path, content: bytes) -> bool:
+    return path.is_file() and path.read_bytes() == content
 
 
 class _Chooser:
     def __init__(self, upload: Upload, suite: Suite) -> None:
         self.upload, self.suite = upload, suite
-        self.candidates: list[Candidate] = []
+        self.reader = Reader(upload)
 
-    def submission(self) -> Submission:
-        self._gather()
-        submission = Submission(notes=list(dict.fromkeys(self.upload.notes)))
+    @property
+    def candidates(self) -> list[Candidate]:
+        return self.reader.candidates
+
+    def submission(self, origin: Origin) -> Submission:
+        self._gather(origin)
+        submission = Submission()
         chosen = []
         for file in self.suite.templates:
             best, others = self._ranked(file)
@@ -55,41 +70,64 @@ class _Chooser:
             else:
                 submission.missing[file] = self._why_missing(file, best)
                 submission.notes.append(submission.missing[file])
-        for candidate in chosen:
-            self._add_helpers(submission, candidate.path)
-        for candidate in chosen:
-            self._add_data(submission, candidate.path.parent)
+        with self._up_to_the_limits():
+            for candidate in chosen:
+                add_helpers(submission, candidate.path, self.reader)
+            for candidate in chosen:
+                add_data(submission, candidate.path.parent, self.reader)
+        submission.notes[:0] = list(dict.fromkeys(self.upload.notes))[:MAX_NOTES]
         return submission
 
-    def _gather(self) -> None:
-        """Notebooks are read, and archives opened, only while some work has not been found."""
+    def _gather(self, origin: Origin) -> None:
+        """Other files are read, and archives opened, only while some work has not been found."""
+        with self._up_to_the_limits():
+            try:
+                self.upload.add(origin)
+                while not self._look_for_work() and self.upload.open_archives():
+                    continue
+            except Refused:
+                self._look_for_work()  # in what was listed before the limit
+                raise
+
+    @contextlib.contextmanager
+    def _up_to_the_limits(self) -> Iterator[None]:
         try:
-            while True:
-                self.candidates = list(candidates.plain_files(self.upload))
-                if not all(self._work_found()):
-                    self.candidates += list(candidates.from_notebooks(self.upload))
-                if all(self._work_found()) or not self.upload.open_archives():
-                    return
+            yield
         except Refused as reason:
             if not any(self._work_found()):
                 raise
             self.upload.notes.append(f"A part of the upload was not looked into: {reason}.")
 
+    def _look_for_work(self) -> bool:
+        """Says whether all of it has been found."""
+        names = [file.lower() for file in self.suite.templates]
+        paths = sorted(self.upload.entries, key=lambda path: len(path.parts))
+        named = [path for path in paths if tidy(path.name).lower() in names]
+        notebooks = (path for path in paths if suffix_of(path.name) == ".ipynb")
+        others = (path for path in paths if any(_may_be(file, path.name) for file in self.suite.templates))
+        for group in (named, itertools.chain(notebooks, others)):
+            for path in group:
+                self.reader.read(path)
+            if all(self._work_found()):
+                return True
+        return False
+
     def _work_found(self) -> list[bool]:
         return [any(self._is_work(file, each) for _, each in self._claims(file)) for file in self.suite.templates]
 
     def _is_work(self, file: str, candidate: Candidate) -> bool:
-        return candidate.lines not in ((), lines_of(self.suite.templates[file]))
+        return candidate.gist not in ((), gist_of(self.suite.templates[file]))
 
     def _claims(self, file: str) -> list[tuple[int, Candidate]]:
         """Each with its rank, the lowest best. The work may be in a file of any name, or in a notebook."""
         named = [each for each in self.candidates if tidy(each.name).lower() == file.lower()]
-        alike = [each for each in self.candidates if each not in named and self._looks_like(file, each)]
+        others = [each for each in self.candidates if tidy(each.name).lower() != file.lower()]
+        alike = [each for each in others if self._looks_like(file, each)]
         tiers = [
-            [(int(each.name != file), each) for each in named if not each.cells],
-            [(0, each) for each in named if each.cells],
-            [(0, each) for each in alike if not each.cells],
-            [(0, each) for each in alike if each.cells],
+            [(int(each.name != file), each) for each in named if each.is_a_plain_file],
+            [(0, each) for each in named if not each.is_a_plain_file],
+            [(0, each) for each in alike if each.is_a_plain_file],
+            [(int(each.path.stem != Path(file).stem), each) for each in alike if not each.is_a_plain_file],
         ]
         for tier in tiers:
             if work := [(rank, each) for rank, each in tier if self._is_work(file, each)]:
@@ -114,21 +152,34 @@ class _Chooser:
 
     def _looks_like(self, file: str, candidate: Candidate) -> bool:
         """Whether it defines what `file` should. This picks a file; it never judges the code."""
-        suffix = ".py" if candidate.is_whole_notebook else suffix_of(candidate.name)
-        if suffix != suffix_of(file) or tidy(candidate.name) in self.suite.foreign_files:
+        name = "notebook.py" if candidate.is_whole_notebook else candidate.name
+        if not _may_be(file, name) or tidy(candidate.name) in self.suite.foreign_files:
             return False
-        targets = [function.target for function in self.suite.functions if function.target.file == file]
-        definition = rf"^(?:class|def) +(?:{'|'.join(target.owner or target.name for target in targets)})\b"
-        return not targets or bool(re.search(definition.encode(), candidate.content, re.MULTILINE))
+        targets = self._targets_in(file)
+        methods = [f"{target.owner}.{target.name} =" for target in targets if target.owner]
+        adds_a_method = candidate.is_whole_notebook and any(method in candidate.source for method in methods)
+        return not targets or adds_a_method or self._defines_any(file, candidate)
+
+    def _defines_any(self, file: str, candidate: Candidate) -> bool:
+        names = "|".join(target.owner or target.name for target in self._targets_in(file))
+        return bool(re.search(rf"^(?:class|def) +(?:{names})\b", candidate.source, re.MULTILINE))
+
+    def _targets_in(self, file: str) -> list[Target]:
+        return [function.target for function in self.suite.functions if function.target.file == file]
 
     def _take(self, submission: Submission, file: str, candidate: Candidate, others: list[Candidate]) -> None:
-        submission.files[file] = candidate.content
-        if candidate.cells:
-            submission.cells[file] = candidate.cells
+        if candidate.is_whole_notebook and self._builds_on_the_template(file, candidate):
+            candidate = candidate.below(self.suite.templates[file])
+        submission.add(file, candidate.content, candidate.cells)
         is_in_a_folder = any(not name.endswith(".zip") for name in candidate.path.parent.parts)
         if others or candidate.path.name != file or is_in_a_folder:
             not_others = f", and not {listed(others)}" if others else ""
             submission.notes.append(f"Graded {candidate} as {file}{not_others}.")
+
+    def _builds_on_the_template(self, file: str, notebook: Candidate) -> bool:
+        """As one does that imports the template's class, and gives it its methods."""
+        imports_it = re.search(rf"^(?:from|import) +{Path(file).stem}\b", notebook.source, re.MULTILINE)
+        return bool(imports_it) and not self._defines_any(file, notebook)
 
     def _why_missing(self, file: str, rivals: list[Candidate]) -> str:
         if rivals:
@@ -140,46 +191,23 @@ class _Chooser:
             other = self.suite.foreign_files[tidy(foreign[0].name)]
             sentences.append(f"{foreign[0]} belongs to the assignment {other}, and this one is {self.suite.name}.")
         elif any(each.is_whole_notebook for each in self.candidates):
-            sentences.append(f"No cell of a notebook holds what {file} should.")
+            sentences.append(f"No cell of a notebook holds its work, or starts with `%%writefile {file}`.")
+        elif any(path.suffix.lower() in _OTHER_ARCHIVES for path in paths):
+            sentences.append("Of archives, only zip and tar can be opened.")
         elif paths and all(path.suffix.lower() == ".pdf" for path in paths):
             sentences.append("A PDF cannot be graded here: written work goes to its own assignment.")
         return " ".join([*sentences, f"Upload {file}."])
 
-    def _add_helpers(self, submission: Submission, chosen: PurePosixPath) -> None:
-        """The code beside the chosen file, below it and above it. A helper goes by its tidied name as well."""
-        helpers = [each for each in self.candidates if suffix_of(each.name) == ".py" or each.cells]
-        helpers.sort(key=lambda each: (bool(each.cells), -_canvas_number(each)))
-        for rename in (str, tidy):
-            for folder in chosen.parents:
-                for helper in (each for each in helpers if folder in each.path.parents and not each.is_whole_notebook):
-                    name = (helper.path.parent.relative_to(folder) / (rename(helper.name) or helper.name)).as_posix()
-                    if name not in submission.missing and name not in submission.files:
-                        submission.files[name] = helper.content
-                        if helper.cells:
-                            submission.cells[name] = helper.cells
 
-    def _add_data(self, submission: Submission, folder: PurePosixPath) -> None:
-        """Other files are left unread, unless the code names them and they are small."""
-        code = submission.code()
-        words = set(re.findall(r"[\w.-]+", code))
-        room = MAX_DATA_BYTES
-        for path, entry in list(self.upload.entries.items()):
-            is_named = path.name in words or (" " in path.name and path.name in code)
-            if is_named and folder in path.parents and entry.size <= room:
-                name = path.relative_to(folder).as_posix()
-                if name not in submission.missing and name not in submission.files:
-                    submission.files[name] = candidates.readable(self.upload, path) or b""
-                    room -= entry.size
-
-
-def _canvas_number(candidate: Candidate) -> int:
-    match = CANVAS_PREFIX.match(candidate.path.name)
-    return int(match["file"]) if match else 0
+def _may_be(file: str, name: str) -> bool:
+    """Code may go by any name. Any other file's name must at least resemble the one that is asked for."""
+    is_alike = suffix_of(file) == ".py" or Path(file).stem.removesuffix("s") in name.lower()
+    return is_alike and suffix_of(name) == suffix_of(file)
 
 
 def _latest_on_canvas(rivals: list[Candidate]) -> list[Candidate]:
     """Canvas numbers files as they come, so of one student's versions of a file the highest is the latest."""
     matches = [CANVAS_PREFIX.match(each.path.name) for each in rivals]
     if all(matches) and len({(match["user"], tidy(match.string)) for match in matches if match}) == 1:
-        return [max(rivals, key=_canvas_number)]
+        return [max(rivals, key=lambda each: canvas_number(each.path.name))]
     return rivals

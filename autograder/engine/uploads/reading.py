@@ -1,35 +1,37 @@
 """List a folder, an archive or a single file, and read from it only what is asked for. No link is followed."""
 
+import collections
 import contextlib
+import errno
 import functools
-import gzip
 import io
 import lzma
 import os
 import stat
+import struct
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import BinaryIO
+
+from autograder.engine.uploads.tars import Meter, TooLarge, open_tar
 
 MAX_BYTES = 100 << 20  # that are read
 MAX_FILES = 2000  # that are read
 MAX_ENTRIES = 100_000  # that are listed
 MAX_DEPTH = 20  # of the folders that hold code
 MAX_NESTED_ARCHIVES = 3
-MAX_TAR_BYTES = 1 << 30  # unpacked: a tar has no index, so to skip a file is to unpack it
 MAX_LINKS_NAMED = 5
 
 _LARGEST_ZIP_INDEX = 32 << 20
 _LITTER = {"__MACOSX", "__pycache__", "node_modules", "site-packages", "venv", "Thumbs.db", "desktop.ini"}
-_TAR_SUFFIXES = (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
-# An OSError is the machine's trouble, and not among these.
+_TAR_SUFFIXES = (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tbz2", ".tar.xz", ".txz")
 _DAMAGE = (
-    *(zipfile.BadZipFile, tarfile.TarError, gzip.BadGzipFile, zlib.error, lzma.LZMAError),
-    *(EOFError, RuntimeError, ValueError, OverflowError),
+    *(zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, struct.error),
+    *(EOFError, RuntimeError, ValueError, OverflowError, IndexError),
 )
 
 
@@ -74,6 +76,7 @@ class Upload:
     notes: list[str] = field(default_factory=list)
     _contents: dict[PurePosixPath, bytes] = field(default_factory=dict)
     _streams: contextlib.ExitStack = field(default_factory=contextlib.ExitStack)
+    _meter: Meter = field(default_factory=Meter)
     _listed: int = 0
     _bytes_read: int = 0
 
@@ -81,7 +84,7 @@ class Upload:
         if isinstance(origin, InArchive):
             self._add_members(PurePosixPath(), origin, archives=0)
         elif isinstance(origin, Path) and origin.is_dir():
-            self._add_folder(origin, PurePosixPath())
+            self._add_folder(origin)
         else:
             for path in origin if isinstance(origin, list) else [origin]:
                 self.entries[PurePosixPath(path.name)] = Entry(path.stat().st_size, path.read_bytes, path=path)
@@ -105,9 +108,10 @@ class Upload:
             if entry.archives == MAX_NESTED_ARCHIVES:
                 raise Refused(f"it has archives inside archives more than {MAX_NESTED_ARCHIVES} deep")
             try:
-                self._open_archive(name, entry)
-            except (Damaged, *_DAMAGE):
-                self.notes.append(f"{name} is damaged, or has a password. Upload the files themselves.")
+                with _unpacking():
+                    self._open_archive(name, entry)
+            except Damaged:
+                self.note_damage(name)
             del self.entries[name]
         return bool(names)
 
@@ -122,22 +126,36 @@ class Upload:
         members = {member.filename: member for member in archive.infolist()}
         self._add_members(name, InArchive(archive, members), entry.archives + 1)
 
+    def note_damage(self, name: PurePosixPath) -> None:
+        self.notes.append(f"{name} is damaged, or has a password. Upload the files themselves.")
+
     def close(self) -> None:
         self._streams.close()
 
-    def _add_folder(self, folder: Path, name: PurePosixPath) -> None:
+    def _add_folder(self, top: Path) -> None:
+        """Level by level, so that the code is listed before a data set below it can reach the limit."""
+        waiting = collections.deque([PurePosixPath()])
+        while waiting:
+            folder = waiting.popleft()
+            for entry in self._listing(top / folder):
+                path, name = Path(entry), folder / entry.name
+                if entry.is_file(follow_symlinks=False):
+                    self.entries[name] = Entry(entry.stat().st_size, path.read_bytes, path=path)
+                elif not entry.is_dir(follow_symlinks=False):
+                    self._ignore(name)
+                elif len(folder.parts) == MAX_DEPTH:
+                    self._note_depth()
+                elif not (path / "pyvenv.cfg").exists() and not (path / "conda-meta").exists():
+                    waiting.append(name)
+
+    def _listing(self, folder: Path) -> list[os.DirEntry[str]]:
+        entries = []
         with os.scandir(folder) as listing:
-            entries = [entry for entry in listing if self._count() and not is_litter(entry.name)]
-        for entry in sorted(entries, key=lambda entry: entry.name):
-            path = Path(entry)
-            if entry.is_file(follow_symlinks=False):
-                self.entries[name / entry.name] = Entry(entry.stat().st_size, path.read_bytes, path=path)
-            elif not entry.is_dir(follow_symlinks=False):
-                self._ignore(name / entry.name)
-            elif len(name.parts) == MAX_DEPTH:
-                self._note_depth()
-            elif not (path / "pyvenv.cfg").exists():
-                self._add_folder(path, name / entry.name)
+            for entry in listing:
+                self._count()
+                if not is_litter(entry.name):
+                    entries.append(entry)
+        return sorted(entries, key=lambda entry: entry.name)
 
     def _add_members(self, name: PurePosixPath, files: InArchive, archives: int) -> None:
         for filename, member in sorted(files.members.items(), key=lambda entry: entry[0]):
@@ -146,13 +164,13 @@ class Upload:
                 self._add_member(name, filename, entry, is_link=stat.S_ISLNK(member.external_attr >> 16))
 
     def _add_tar(self, name: PurePosixPath, stream: BinaryIO, archives: int) -> None:
-        archive = tarfile.open(fileobj=stream)  # noqa: SIM115
+        archive = open_tar(stream, self._meter)
         for member in archive:
-            if member.offset_data + member.size > MAX_TAR_BYTES:
-                raise Refused(f"{name} unpacks to more than {MAX_TAR_BYTES >> 20} MB")
-            if not member.isdir():
+            if member.isdir():
+                self._count()
+            else:
                 fetch = functools.cache(functools.partial(_untar, archive, member))
-                if member.isfile() and member.size < 1 << 16 and member.name.endswith(".py"):
+                if member.isfile() and member.name.endswith(".py") and self._meter.may_keep(member.size):
                     fetch()  # now, since to come back for it is to unpack all that lies before it again
                 self._add_member(name, member.name, Entry(member.size, fetch, archives), is_link=not member.isfile())
 
@@ -166,11 +184,10 @@ class Upload:
         elif inner.parts and not any(map(is_litter, inner.parts)):
             self.entries[archive / inner] = entry
 
-    def _count(self) -> bool:
+    def _count(self) -> None:
         self._listed += 1
         if self._listed > MAX_ENTRIES:
             raise Refused(f"it holds more than {MAX_ENTRIES:,} files")
-        return True
 
     def _note_depth(self) -> None:
         note = f"Folders that are more than {MAX_DEPTH} deep were not looked into."
@@ -182,19 +199,29 @@ class Upload:
             self.notes.append(f"{name} was ignored: it is a link, or lies outside the upload.")
 
 
+@contextlib.contextmanager
+def _unpacking() -> Iterator[None]:
+    try:
+        yield
+    except TooLarge as reason:
+        raise Refused(reason) from None
+    except _DAMAGE as error:
+        raise Damaged from error
+    except OSError as error:
+        # gzip and bzip2 give no number, and a bad offset is an invalid argument. Any other is the machine's trouble.
+        if error.errno in (None, errno.EINVAL):
+            raise Damaged from error
+        raise
+
+
 def _unzip(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
     if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise Damaged  # Python cannot bound the output of the other methods
-    try:
-        with archive.open(member) as stream:
-            return stream.read(member.file_size)
-    except _DAMAGE as error:
-        raise Damaged from error
+    with _unpacking(), archive.open(member) as stream:
+        return stream.read(member.file_size)
 
 
 def _untar(archive: tarfile.TarFile, member: tarfile.TarInfo) -> bytes:
-    try:
+    with _unpacking():
         stream = archive.extractfile(member)
         return stream.read(member.size) if stream else b""
-    except _DAMAGE as error:
-        raise Damaged from error

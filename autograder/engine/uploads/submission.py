@@ -23,6 +23,15 @@ class Submission:
     cells: dict[str, list[Cell]] = field(default_factory=dict)  # for each file that came from a notebook
     folder: Path | None = None  # the self-check runs the files where they are
 
+    def add(self, file: str, content: bytes, cells: list[Cell]) -> None:
+        self.files[file] = content
+        if cells:
+            self.cells[file] = cells
+
+    def lacks(self, file: str) -> bool:
+        """Whether that name is still free."""
+        return file not in self.files and file not in self.missing
+
     def text(self, file: str) -> str:
         return source_of(self.files.get(file, b""))
 
@@ -41,7 +50,7 @@ class Submission:
 
     def name_of_place(self, file: str, line: int) -> str:
         if cell := self.cell_at(file, line):
-            return f"{cell.notebook}, cell {cell.number}, line {cell.line_within(line)}"
+            return f"{cell.name}, line {cell.line_within(line)}"
         return f"{file}, line {line}"
 
     @contextlib.contextmanager

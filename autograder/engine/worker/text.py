@@ -3,6 +3,7 @@
 import ast
 import bisect
 import itertools
+import warnings
 from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
@@ -19,7 +20,9 @@ class Text:
 
     @cached_property
     def tree(self) -> ast.Module:
-        return ast.parse(self.source)
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # of a backslash in a docstring's formula, say
+            return ast.parse(self.source)
 
     @cached_property
     def _line_starts(self) -> list[int]:

@@ -14,15 +14,15 @@ try:
     import psutil  # noqa: F401
     import rich  # noqa: F401
 
-    from autograder.engine.entry.selfcheck import case, main
-except ModuleNotFoundError as error:
-    if error.name == "autograder":
-        sys.exit("The folder autograder is missing beside check.py. Unpack the whole kit.")
+    from autograder.engine.entry import selfcheck
+except ImportError as error:
+    if str(error.name).startswith("autograder"):
+        sys.exit("The folder autograder beside check.py is missing or incomplete. Unpack the whole kit.")
     sys.exit(
-        str(error) + '. Run `pip install -r requirements.txt` first. If that fails, see "Installing" in README.md.'
+        str(error) + '\nRun `pip install -r requirements.txt` first. If that fails, see "Installing" in README.md.'
     )
 
-__all__ = ["case"]
+case = selfcheck.case
 
 if __name__ == "__main__":
-    main()
+    selfcheck.main()

@@ -3,13 +3,16 @@
 import re
 from collections.abc import Iterator
 
+from autograder.cases.calls import Target
 from autograder.cases.display import listed
 from autograder.cases.suite import Suite
 from autograder.engine.grading.examination import Examination
 from autograder.engine.grading.feedback import failures
+from autograder.engine.grading.trial import Trial
 from autograder.engine.messages import Failure, FailureKind, Place, Remark, RemarkKind
 from autograder.engine.sandbox.workers import Loading
 from autograder.engine.uploads.submission import Submission
+from autograder.engine.worker.importing.masking import masked
 from autograder.engine.worker.importing.versions import GRADESCOPE
 
 MAX_NOTES_OF_A_KIND = 4
@@ -26,15 +29,14 @@ _HARMLESS = {
 
 
 def loading_notes(loading: Loading, submission: Submission, suite: Suite) -> Iterator[str]:
-    broken = {each.place for each in loading.remarks if each.kind is RemarkKind.SYNTAX_ERROR}
     for kind in RemarkKind:
-        remarks = [each for each in loading.remarks if each.kind is kind]
+        remarks = sorted((each for each in loading.remarks if each.kind is kind), key=lambda each: each.place)
         if kind is RemarkKind.NOTEBOOK_LINE:  # in a notebook they are at home
             remarks = [each for each in remarks if each.place.file not in submission.cells]
         if kind in _HARMLESS and remarks:
             places = list(dict.fromkeys(submission.name_of_place(*each.place) for each in remarks))
             yield f"{_HARMLESS[kind]}: {'; '.join(places[:MAX_NOTES_OF_A_KIND])}. That costs no marks."
-        elif kind is not RemarkKind.NEWER_PYTHON or not broken:
+        else:
             yield from (_warning(each, submission, suite) for each in remarks[:MAX_NOTES_OF_A_KIND])
     causes = _first_causes(loading)
     for place, failure in causes[:MAX_NOTES_OF_A_KIND]:
@@ -80,19 +82,37 @@ def _statement_note(place: Place, failure: Failure, submission: Submission, suit
 def slowness_note(examination: Examination, submission: Submission, suite: Suite) -> str | None:
     """For a kit, whose cases are a fraction of Gradescope's."""
     function, trial = examination.trial.function, examination.trial
-    if not all(case.visible for case in function.cases):
+    stops = [reply.failure for reply in trial.replies.values() if reply.failure]
+    if not all(case.visible for case in function.cases) or any(each.kind is not FailureKind.RAISED for each in stops):
         return None
-    foreseen = 0.0
+    seconds, limit, what = max(_forecasts(trial, suite), key=lambda forecast: forecast[0] / forecast[1])
+    if seconds < WORRYING_SHARE * limit:
+        return None
+    place = submission.name_of_place(function.target.file, _line_of(function.target, submission))
+    verdict = "is too slow" if seconds > limit else "may be too slow"
+    return (
+        f"{function.label} ({place}) {verdict} for Gradescope. On this computer, {what} about {seconds:.1f} seconds, "
+        f"and the time limit is {limit:g}."
+    )
+
+
+def _forecasts(trial: Trial, suite: Suite) -> Iterator[tuple[float, float, str]]:
+    """Seconds, with their limit and what they are spent on."""
+    function, total = trial.function, 0.0
     for family in function.families:
         visible = sum(case.family == family.name for case in function.cases)
-        foreseen += trial.seconds.get(family.name, 0) * (1 + family.hidden / max(1, visible))
-    limit = suite.limits.seconds_per_function * function.patience
-    if foreseen < WORRYING_SHARE * limit or any(reply.failure for reply in trial.replies.values()):
-        return None
-    lines = submission.text(function.target.file).split("\n")
-    line = next((number for number, text in enumerate(lines, 1) if f"def {function.target.name}(" in text), 1)
-    verdict = "is too slow" if foreseen > limit else "may be too slow"
-    return (
-        f"{function.label} ({submission.name_of_place(function.target.file, line)}) {verdict} for Gradescope. With the "
-        f"hidden cases it would take about {foreseen:.0f} seconds on this computer, and the time limit is {limit:g}."
-    )
+        each = trial.seconds.get(family.name, 0) / max(1, visible)
+        total += each * (visible + family.hidden)
+        yield each, suite.limits.seconds_per_call * family.patience, f'one call of the kind "{family.name}" takes'
+    yield total, suite.limits.seconds_per_function * function.patience, "its calls with the hidden cases would take"
+
+
+def _line_of(target: Target, submission: Submission) -> int:
+    """Of the definition that is in force, which is the last one."""
+    found, owner = 1, None
+    for number, line in enumerate(masked(submission.text(target.file)).split("\n"), 1):
+        if top := re.match(r"(?:class +(\w+)|def)", line):
+            owner = top[1]
+        if re.match(rf"\s*def +{target.name}\b", line) and owner in (target.owner, None):
+            found = number
+    return found

@@ -1,38 +1,35 @@
-"""Import a submission one top-level statement at a time, so that a stray line costs no marks."""
+"""Import a submission's files, and decide what their own imports find."""
 
-import __future__
-
-import ast
 import builtins
 import importlib
+import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from importlib import machinery, util
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from autograder.engine.messages import AtStatement, Load, Place, Remark, RemarkKind, StatementFailed
-from autograder.engine.worker.importing import packages, surroundings, versions
-from autograder.engine.worker.importing.syntax import NotPython, mended
+from autograder.engine.messages import AtStatement, Load, Place, Remark, RemarkKind
+from autograder.engine.worker.importing import devices, packages, surroundings, versions
+from autograder.engine.worker.importing.running import FileRun, Importing
+from autograder.engine.worker.importing.syntax import NotPython, Remarking, mended
 from autograder.engine.worker.text import Text
 from autograder.engine.worker.tracebacks import StudentFiles
 
-MAX_REMARKS = 40
-# Annotations are never evaluated, so one that names a missing or newer type does no harm.
-FLAGS = __future__.annotations.compiler_flag
-
-_IMPORTS = (ast.Import, ast.ImportFrom)
-_DEFINITIONS = (ast.FunctionDef, ast.ClassDef)
+MAX_REMARKS_OF_A_KIND = 10
+# For top-level code that the functions do not need. An import that nobody is told of is on a call's time.
+SPARE_SECONDS = 3.0
+SPARE_SECONDS_WITHIN_A_CALL = 0.3
 
 
 class Loader:
-    def __init__(self, files: StudentFiles, libraries: tuple[str, ...]) -> None:
-        self.files, self.allowed = files, packages.in_bundle(libraries)
+    def __init__(self, files: StudentFiles, libraries: tuple[str, ...], with_debuggers: bool = False) -> None:
+        self.files, self.allowed, self.with_debuggers = files, packages.in_bundle(libraries), with_debuggers
         self.modules: dict[str, ModuleType] = {}  # by file, relative to the folder
         self.sources: dict[str, str] = {}  # as they were run, line for line with the student's
         self.remarks: dict[Remark, None] = {}
-        self.tell: Callable[[Any], None] | None = None
+        self.importing = Importing(Load([]), files, None, SPARE_SECONDS)
         self.shadowing = {
             path.stem
             for path in files.folder.glob("*.py")
@@ -40,11 +37,11 @@ class Loader:
             and path.stem not in (*libraries, *sys.builtin_module_names, "numpy")
             and (path.stem in sys.modules or util.find_spec(path.stem))
         }
-        self.builtins = {**vars(builtins), "__import__": self._import}
+        self.builtins = {**surroundings.NOTEBOOK_BUILTINS, **vars(builtins), "__import__": self._import}
         self._install_hooks()
 
     def _install_hooks(self) -> None:
-        loader, import_module = self, importlib.import_module
+        loader, import_module, find_spec = self, importlib.import_module, util.find_spec
 
         class ForgivingLoader(machinery.SourceFileLoader):
             def exec_module(self, module: ModuleType) -> None:
@@ -60,86 +57,92 @@ class Loader:
                 self._require_in_bundle(name)
             return import_module(name, package)
 
+        def find_by_name(name: str, package: str | None = None) -> machinery.ModuleSpec | None:
+            is_students = sys._getframe(1).f_code.co_filename in self.files and not name.startswith(".")
+            return None if is_students and not self._is_available(name.partition(".")[0]) else find_spec(name, package)
+
         sys.path_hooks.insert(0, path_hook)
         sys.path_importer_cache.pop(str(self.files.folder), None)
         sys.path.append(str(self.files.folder))  # last, so that a stray random.py cannot break a library
-        importlib.import_module = import_by_name
+        importlib.import_module, util.find_spec = import_by_name, find_by_name
 
     def load(self, load: Load, tell: Callable[[Any], None] | None = None) -> None:
         """Import the files afresh, forgetting any earlier import of the submission."""
-        for module in self.modules.values():
-            sys.modules.pop(module.__name__, None)
-        self.options, self.modules, self.tell = load, {}, tell
+        self.forget()
+        spare_seconds = SPARE_SECONDS if tell else SPARE_SECONDS_WITHIN_A_CALL
+        self.importing = Importing(load, self.files, tell, 0 if load.definitions_only else spare_seconds)
         for file in load.files:
             sys.argv = [file]
+            if tell:
+                tell(AtStatement(Place(file, 0), imports=True))
             try:
                 self._import(Path(file).stem)
             except NotPython:
                 continue  # a remark says why
-        self.tell = None  # a function may import a helper too, and then the grader awaits its result
+        self.importing.tell = None  # a function may import a helper too, and then the grader awaits its result
+
+    def forget(self) -> None:
+        ours = {id(module) for module in self.modules.values()}
+        for name in [name for name, module in sys.modules.items() if id(module) in ours]:
+            del sys.modules[name]
+        self.modules = {}
 
     def execute(self, module: ModuleType, path: Path) -> None:
-        file = self.files.name(str(path))
-        text = self._prepared(file, path.read_bytes())
+        file, data = self.files.name(str(path)), path.read_bytes()
+
+        def remark(kind: RemarkKind, line: int, detail: str) -> None:
+            if sum(each.kind is kind for each in self.remarks) < MAX_REMARKS_OF_A_KIND:
+                self.remarks[Remark(kind, Place(file, line), detail[:200])] = None
+
+        text = self._prepared(file, data, remark)
         self.modules[file], self.sources[file] = module, text.source
-        names = vars(module)
-        names["__builtins__"] = self.builtins
-        exited = False
-        for statement in _one_import_each(text.tree.body):
-            if exited and isinstance(statement, _DEFINITIONS) and statement.name in names:
-                continue  # dead code below an exit() must not replace what the student really runs
-            error = self._run(statement, path, names)
-            exited |= isinstance(error, SystemExit) and file not in self.options.cells
-        for statement, name in surroundings.constants_under_main_guard(text.tree, names):
-            if not self._run(statement, path, names):
-                self._remark(RemarkKind.UNDER_MAIN_GUARD, file, statement.lineno, name)
+        for twin in self._twins_of(file, data):
+            self.modules[twin] = sys.modules[Path(twin).stem] = module
+            self.sources[twin] = text.source
+        vars(module)["__builtins__"] = self.builtins
+        FileRun(self.importing, str(path), text.tree, vars(module)).run(remark)
 
-    def _prepared(self, file: str, data: bytes) -> Text:
-        def remark(kind: RemarkKind, line: int, detail: str = "") -> None:
-            self._remark(kind, file, line, detail)
+    def _twins_of(self, file: str, data: bytes) -> list[str]:
+        """One notebook or file may hold the work of several graded files. They are then one module."""
+        graded = self.importing.load.files
+        others = [other for other in graded if other != file] if file in graded else []
+        return [other for other in others if (self.files.folder / other).read_bytes() == data]
 
-        text = mended(data, self.options.cells.get(file), remark)
-        for line, version in versions.newer_than_gradescope(text):
+    def _prepared(self, file: str, data: bytes, remark: Remarking) -> Text:
+        text = mended(data, self.importing.load.cells.get(file), remark)
+        for line, version in versions.newer_than_gradescope(text.source):
             remark(RemarkKind.NEWER_PYTHON, line, version)
-        for line, package in packages.imported_inside_functions(text):
-            if not self._is_available(package):
-                remark(RemarkKind.MISSING_PACKAGE, line, package)
-        return surroundings.adapted(text, remark)
-
-    def _remark(self, kind: RemarkKind, file: str, line: int, detail: str) -> None:
-        if len(self.remarks) < MAX_REMARKS or kind in (RemarkKind.NOT_TEXT, RemarkKind.NOT_PYTHON):
-            self.remarks[Remark(kind, Place(file, line), detail[:200])] = None
-
-    def _run(self, statement: ast.stmt, path: Path, names: dict[str, Any]) -> BaseException | None:
-        place = Place(self.files.name(str(path)), statement.lineno)
-        is_harmless = _is_harmless(statement)
-        is_needed = is_harmless or isinstance(statement, _IMPORTS + _DEFINITIONS)
-        if place in self.options.skipped or (self.options.definitions_only and not is_needed):
-            return None
-        if self.tell and not is_harmless:
-            self.tell(AtStatement(place, any(isinstance(node, _IMPORTS) for node in ast.walk(statement))))
-        try:
-            exec(compile(ast.Module([statement], []), str(path), "exec", FLAGS, dont_inherit=True), names)
-        except BaseException as error:
-            if self.tell:
-                self.tell(StatementFailed(place, self.files.describe(error)))
-            return error
-        return None
+        for line, module in packages.imported_inside_functions(text):
+            if not (self._is_available(module.partition(".")[0]) or self._flattened(module)):
+                remark(RemarkKind.MISSING_PACKAGE, line, module.partition(".")[0])
+        surroundings.remark_on(text, remark)
+        return devices.on_the_cpu(text, remark) if "torch" in self.allowed else text
 
     def _import(self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:
-        if level and not (globals or {}).get("__package__"):
+        package = (globals or {}).get("__package__")
+        if level > (package.count(".") + 1 if package else 0):
             return self._import_neighbours(name, fromlist)
         if level:
             return builtins.__import__(name, globals, locals, fromlist, level)
         if name in self.shadowing:
             return self._import_own(name) or builtins.__import__(name, globals, locals, fromlist)
-        if stub := surroundings.stub_for(name):
+        if (stub := surroundings.stub_for(name, self.with_debuggers)) and not self._is_students(name):
             return stub
+        if fromlist and (helper := self._flattened(name)):
+            return self._import(helper, fromlist=fromlist)
+        if fromlist and not self._is_available(name.partition(".")[0]) and all(map(self._is_students, fromlist)):
+            return self._import_neighbours("", fromlist)
         self._require_in_bundle(name)
-        return builtins.__import__(name, globals, locals, fromlist)
+        plain_name = surroundings.PLAIN_MODULES.get(name, name) if fromlist else name
+        return builtins.__import__(plain_name, globals, locals, fromlist)
+
+    def _flattened(self, name: str) -> str | None:
+        """An upload may have lost its folders, so that `utils.shapes` has become the file shapes.py."""
+        package, last = name.partition(".")[0], name.rpartition(".")[2]
+        return last if not self._is_available(package) and self._is_students(last) else None
 
     def _import_neighbours(self, name: str, fromlist: Any) -> Any:
-        """A relative import in a file that is in no package means the files beside it."""
+        """A relative import that reaches above every package means the submission's own files."""
         if name:
             return self._import(name, fromlist=fromlist)
         package = ModuleType("submission")
@@ -160,36 +163,17 @@ class Loader:
         return self.modules[f"{name}.py"]
 
     def _is_available(self, package: str) -> bool:
-        if package in self.allowed or surroundings.stub_for(package):
-            return True
-        folders = [Path(entry) for entry in sys.path if str(Path(entry).resolve()) in self.files]
-        return any((folder / package).is_dir() or (folder / f"{package}.py").is_file() for folder in folders)
+        return package in self.allowed or bool(surroundings.stub_for(package)) or self._is_students(package)
+
+    def _is_students(self, name: str) -> bool:
+        folders = [Path(entry) for entry in map(os.path.abspath, sys.path) if entry in self.files]
+        paths = [path for folder in folders for path in (folder / name, folder / f"{name}.py")]
+        return any(os.path.exists(path) and str(path) in self.files for path in paths)
 
     def _require_in_bundle(self, name: str) -> None:
         package = name.partition(".")[0]
         if not self._is_available(package):
             raise ModuleNotFoundError(f"No module named {package!r}", name=package)
-
-
-def _one_import_each(statements: list[ast.stmt]) -> Iterator[ast.stmt]:
-    """So that a missing name does not take the others of its line with it."""
-    for statement in statements:
-        if isinstance(statement, ast.Import):
-            yield from (ast.copy_location(ast.Import([alias]), statement) for alias in statement.names)
-        elif isinstance(statement, ast.ImportFrom):
-            for alias in statement.names:
-                yield ast.copy_location(ast.ImportFrom(statement.module, [alias], statement.level), statement)
-        else:
-            yield statement
-
-
-def _is_harmless(statement: ast.stmt) -> bool:
-    """Whether it cannot hang or crash, so that the grader need not be told of it."""
-    if isinstance(statement, ast.FunctionDef):
-        return not (statement.decorator_list or statement.args.defaults or any(statement.args.kw_defaults))
-    if isinstance(statement, ast.Assign) and all(isinstance(target, ast.Name) for target in statement.targets):
-        return isinstance(statement.value, ast.Constant)
-    return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
 
 
 def _installed(module: str, attribute: str) -> Any:

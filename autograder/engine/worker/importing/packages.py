@@ -8,9 +8,10 @@ from collections.abc import Iterator
 from autograder.engine.worker.text import Text
 
 _ALWAYS = "numpy gradescope_utils landlock psutil pyseccomp __main__"
-# What the pinned version of each library brings with it. A test compares this with a real bundle's environment.
-_BROUGHT_BY = {
-    "matplotlib": "PIL contourpy cycler dateutil fontTools kiwisolver mpl_toolkits packaging pylab pyparsing six",
+# What the pinned version of each library requires. What those require in turn is not pinned, and comes and goes, so it
+# is listed only where torch itself cannot do without it.
+BROUGHT_BY = {
+    "matplotlib": "PIL contourpy cycler dateutil fontTools kiwisolver mpl_toolkits packaging pylab pyparsing",
     "nltk": "click joblib regex tqdm",
     "sklearn": "joblib scipy threadpoolctl",
     "torch": "filelock fsspec functorch jinja2 markupsafe mpmath networkx setuptools sympy torchgen typing_extensions",
@@ -18,7 +19,7 @@ _BROUGHT_BY = {
 
 
 def in_bundle(libraries: tuple[str, ...]) -> frozenset[str]:
-    brought = [name for library in libraries for name in _BROUGHT_BY.get(library, "").split()]
+    brought = [name for library in libraries for name in BROUGHT_BY.get(library, "").split()]
     return frozenset([*sys.stdlib_module_names, *_ALWAYS.split(), *libraries, *brought])
 
 
@@ -29,6 +30,6 @@ def imported_inside_functions(text: Text) -> Iterator[tuple[int, str]]:
     for function in ast.walk(text.tree):
         for node in ast.walk(function) if isinstance(function, ast.FunctionDef) else ():
             if isinstance(node, ast.Import):
-                yield from ((node.lineno, alias.name.partition(".")[0]) for alias in node.names)
+                yield from ((node.lineno, alias.name) for alias in node.names)
             elif isinstance(node, ast.ImportFrom) and not node.level:
-                yield node.lineno, str(node.module).partition(".")[0]
+                yield node.lineno, str(node.module)

@@ -1,24 +1,37 @@
 """Make a file compile by setting aside each function or statement that does not. Every line keeps its number."""
 
+import ast
+import keyword
 import re
 import sys
 import warnings
 from collections.abc import Callable
+from typing import NamedTuple
 
 from autograder.engine.messages import RemarkKind
 from autograder.engine.worker.importing import versions
+from autograder.engine.worker.importing.outline import DEFINITION, Outline, margin_of
 from autograder.engine.worker.text import Text
 
 Remarking = Callable[[RemarkKind, int, str], None]
 
-MAX_CHARACTERS_COMPILED = 6_000_000  # each error means compiling again
-_NOTEBOOK_LINE = re.compile(r"\s*(?:(?:[\w, ]+=\s*)?[!%]|\?|[\w.]+\?+\s*$|(?:pip3?|conda|cd|ls)\s+[\w./~-])")
-_CLAUSE = re.compile(r"\s*(?:else|elif|except|finally)\b")
-_DEFINITION = re.compile(r"\s*(def|class)\s+(\w+)")
+MAX_NOTEBOOK_LINES = 50  # in one statement, since each means compiling it again
+_NOTEBOOK_LINE = re.compile(
+    r"\s*(?:(?:[\w, ]+=\s*)?(?:![^=]|%%?[a-zA-Z])|\?|[\w.]+\?+\s*$|(?:pip3?|conda|cd|ls|cat|mkdir|rm)\s+[\w./~-])"
+)
+# The magics that define names, each with the Python that does the same.
+_MEANINGS = {r"%time +(?=\w)(.*)": r"\1", r"%run +(?:-i +)?(?:\./)?(\w+)(?:\.py)? *": r"from \1 import *"}
+_MAIN_GUARD = re.compile(r"if\b.*\b__name__\b")
+_NOT_PLAIN_TEXT = (b"\xff\xfe", b"\xfe\xff", b"{\\rtf", b"%PDF-", b"PK\x03\x04")
 
 
 class NotPython(ImportError):
     """Nothing in the file can be run."""
+
+
+class _Error(NamedTuple):
+    at: int  # an index into the lines
+    message: str
 
 
 def source_of(data: bytes) -> str:
@@ -29,121 +42,164 @@ def source_of(data: bytes) -> str:
 def mended(data: bytes, cells: list[int] | None, remark: Remarking) -> Text:
     """`cells` gives the first line of each of a notebook's cells, which are mended one by one."""
     source = source_of(data)
-    if 4 * source.count("\0") > len(source) or data.startswith((b"\xff\xfe", b"\xfe\xff")):
+    if 4 * source.count("\0") > len(source) or data.startswith(_NOT_PLAIN_TEXT):
         remark(RemarkKind.NOT_TEXT, 1, "")
         raise NotPython("the file is not UTF-8 text")
-    lines = source.replace("\0", " ").split("\n")
-    starts = cells or [1]
+    lines = re.sub("[\0\x1a]", " ", source).split("\n")
+    starts = sorted({1, *(cells or [])})
     for start, end in zip(starts, [*starts[1:], len(lines) + 1]):
-        lines[start - 1 : end - 1] = _Mender(lines[: start - 1], lines[start - 1 : end - 1], remark).mended()
+        cell = lines[start - 1 : end - 1]
+        if _first_error(cell):
+            lines[start - 1 : end - 1] = _Mender(lines[: start - 1], cell, remark).mended()
     return Text("\n".join(lines))
+
+
+def _first_error(lines: list[str], flags: int = 0) -> _Error | None:
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            compile(ast.parse("\n".join(lines)), "", "exec", flags, dont_inherit=True)
+    except SyntaxError as error:
+        # The lines that Python's message names are counted from the start of this piece.
+        message = re.sub(r" \(detected at line \d+\)| on line \d+", "", error.msg)
+        return _Error(min(max(1, error.lineno or 1), len(lines)) - 1, message)
+    except (ValueError, RecursionError, MemoryError):
+        return _Error(0, "it is nested too deeply")
+    return None
 
 
 class _Mender:
     def __init__(self, before: list[str], lines: list[str], remark: Remarking) -> None:
         self.before, self.lines, self.remark = before, lines, remark
-        self.set_aside: set[int] = set()
+        self.outline = Outline(lines)
+        self.end_of_last_fault = -1
 
     def mended(self) -> list[str]:
-        allowance = MAX_CHARACTERS_COMPILED
-        while error := self._first_error():
-            index = min(max(1, getattr(error, "lineno", None) or 1), len(self.lines)) - 1
-            message = getattr(error, "msg", None) or "it is nested too deeply"
-            allowance -= 5000 + sum(map(len, self.lines))
-            if allowance < 0 or not isinstance(error, SyntaxError):
-                return self._give_up(index, message)
-            if _NOTEBOOK_LINE.match(self.lines[index]):
-                self._skip_notebook_line(index)
-            else:
-                self._set_aside(index, message)
+        for part in self._top_level_parts():
+            if error := self._error_in(part, ""):
+                self._mend(part, error)
+        if error := _first_error(self.lines, ast.PyCF_ONLY_AST):
+            return self._give_up(error)
         return self.lines
 
-    def _first_error(self) -> Exception | None:
-        try:
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore")
-                compile("\n".join(self.lines), "", "exec", dont_inherit=True)
-        except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-            return error
-        return None
+    def _top_level_parts(self) -> list[range]:
+        """A line that has slipped to the left edge does not cut the later methods off from their class."""
+        parts: list[range] = []
+        last_class = None  # its index in `parts`, while no other definition has come since
+        for part in self.outline.statements(range(len(self.lines))):
+            has_method = self.outline.holds_a_method(part)
+            if self.outline.is_class(part):
+                last_class = len(parts)
+            elif has_method and last_class is not None and _first_error(self.lines[part.start : part.stop]):
+                part = range(parts[last_class].start, part.stop)
+                del parts[last_class:]
+            elif not has_method and self._name_of(part):
+                last_class = None
+            parts.append(part)
+        return parts
 
-    def _give_up(self, index: int, message: str) -> list[str]:
+    def _error_in(self, part: range, margin: str) -> _Error | None:
+        """Its first error, once its magics and shell lines have been skipped."""
+        above = ["class _:"] if margin else []
+        for _ in range(MAX_NOTEBOOK_LINES):
+            error = _first_error([*above, *self.lines[part.start : part.stop]])
+            if not error:
+                return None
+            error = _Error(part.start + max(0, error.at - len(above)), error.message)
+            if not _NOTEBOOK_LINE.match(self.lines[error.at]):
+                break
+            self._skip_notebook_line(range(error.at, part.stop))
+        return error
+
+    def _skip_notebook_line(self, rest: range) -> None:
+        line = self.lines[rest.start]
+        self.remark(RemarkKind.NOTEBOOK_LINE, self._number(rest.start), "")
+        for index in rest:
+            runs_on, self.lines[index] = self.lines[index].endswith("\\"), ""
+            if not runs_on:
+                break
+        self.lines[rest.start] = margin_of(line) + _meaning_of(line.strip())
+
+    def _mend(self, part: range, error: _Error) -> None:
+        """In a class, and under the main guard, each statement stands alone."""
+        is_divisible = self.outline.is_class(part) or _MAIN_GUARD.match(self.lines[part.start])
+        if is_divisible and not self._yields_to_an_earlier_cell(part, error):
+            margin, members = self.outline.members(part)
+            if margin and not _first_error([*self.lines[part.start : members[0].start], f"{margin}pass"]):
+                for member in members:
+                    self._mend_member(member, margin)
+                if not self._error_in(part, ""):
+                    return
+        self._set_aside(part, "", error)
+
+    def _mend_member(self, member: range, margin: str) -> None:
+        astray = [index for index in self.outline.starts(member) if not self.outline.indent(index)]
+        if margin_of(self.lines[member.start]) != margin:
+            astray.insert(0, member.start)
+        if astray:
+            self._set_aside(member, margin, _Error(astray[0], "it is not indented like the lines around it"))
+        elif error := self._error_in(member, margin):
+            self._set_aside(member, margin, error)
+
+    def _set_aside(self, part: range, margin: str, error: _Error) -> None:
+        """A function gives way to one that raises its error."""
+        message = self._explained(part, error)
+        is_in_line = margin_of(self.lines[part.start]) == margin
+        if is_in_line or self._name_of(part) or part.start != self.end_of_last_fault:  # or it is the rest of that fault
+            self.remark(RemarkKind.SYNTAX_ERROR, self._number(error.at), message)
+        self.end_of_last_fault = part.stop
+        replacement = "pass"
+        name = self._name_of(part)
+        if name and not self.outline.is_class(part) and not self._yields_to_an_earlier_cell(part, error):
+            place = f"(__file__, {self._number(error.at)}, 0, '')"
+            replacement = f"def {name}(*_, **__): raise SyntaxError({message!r}, {place})"
+        self.lines[part.start : part.stop] = [""] * len(part)
+        self.lines[error.at] = margin + replacement
+
+    def _explained(self, part: range, error: _Error) -> str:
+        if version := self._newer_version(part, error):
+            return f"this needs Python {version}, and Gradescope has {versions.GRADESCOPE}"
+        if "\N{REPLACEMENT CHARACTER}" in self.outline.code[error.at]:
+            return "a character is not in UTF-8, so save it as UTF-8"
+        return error.message
+
+    def _newer_version(self, part: range, error: _Error) -> str | None:
+        """The version that the statement with the error needs, if this Python is older."""
+        starts = self.outline.starts(part)
+        first = max((index for index in starts if index <= error.at), default=part.start)
+        end = min((index for index in starts if index > error.at), default=part.stop)
+        version = versions.needed_by("\n".join(self.lines[first:end]))
+        return version if version and tuple(map(int, version.split("."))) > sys.version_info[:2] else None
+
+    def _yields_to_an_earlier_cell(self, part: range, error: _Error) -> bool:
+        """A cell that did not compile for the student either left their earlier, finished definition in force."""
+        name = self._name_of(part)
+        if not (name and self.before) or self.outline.indent(part.start) or self._newer_version(part, error):
+            return False
+        earlier = re.findall(rf"^(?:def|class) +{name}\b.*(?:\n(?:[ \t#)].*)?$)*", "\n".join(self.before), re.MULTILINE)
+        return bool(earlier) and not re.search("NotImplementedError|SyntaxError", earlier[-1])
+
+    def _name_of(self, part: range) -> str | None:
+        definition = DEFINITION.match(self.outline.code[self.outline.header(part)])
+        return definition[2] if definition and _is_a_name(definition[2]) else None
+
+    def _give_up(self, error: _Error) -> list[str]:
         if self.before:  # just one cell
-            self.remark(RemarkKind.SYNTAX_ERROR, self._number(index), message)
+            self.remark(RemarkKind.SYNTAX_ERROR, self._number(error.at), error.message)
             return [""] * len(self.lines)
-        self.remark(RemarkKind.NOT_PYTHON, self._number(index), message)
-        raise NotPython(f"line {self._number(index)}: {message}")
+        self.remark(RemarkKind.NOT_PYTHON, self._number(error.at), error.message)
+        raise NotPython(f"line {self._number(error.at)}: {error.message}")
 
     def _number(self, index: int) -> int:
         return len(self.before) + index + 1
 
-    def _skip_notebook_line(self, index: int) -> None:
-        self.remark(RemarkKind.NOTEBOOK_LINE, self._number(index), "")
-        replacement = _margin(self.lines[index]) + "pass"
-        while index < len(self.lines):
-            runs_on = self.lines[index].endswith("\\")
-            self.lines[index], replacement = replacement, ""
-            if not runs_on:
-                return
-            index += 1
 
-    def _set_aside(self, index: int, message: str) -> None:
-        first, end = self._unit_around(index)
-        version = versions.needed_by("\n".join(self.lines[max(first, index - 2) : index + 3]))
-        if version and tuple(map(int, version.split("."))) > sys.version_info[:2]:
-            message = f"this needs Python {version}, and Gradescope has {versions.GRADESCOPE}"
-        self.remark(RemarkKind.SYNTAX_ERROR, self._number(index), message)
-        old, self.lines[first:end] = self.lines[first:end], [""] * (end - first)
-        if first in self.set_aside:  # what took its place did not fit either
-            return
-        self.set_aside.add(first)
-        header = next((line for line in old if not line.lstrip().startswith("@")), "")
-        indent, definition = _margin(header), _DEFINITION.match(header)
-        if definition and definition[1] == "def" and not self._is_in_an_earlier_cell(header):
-            error = f"SyntaxError({message!r}, (__file__, {self._number(index)}, 0, ''))"
-            self.lines[first] = f"{indent}def {definition[2]}(*_, **__): raise {error}"
-        else:
-            self.lines[first] = f"{indent}pass"
-
-    def _is_in_an_earlier_cell(self, header: str) -> bool:
-        """A notebook keeps the earlier definition when a later cell does not compile."""
-        definition = _DEFINITION.match(header)
-        if not definition or _indent(header):
-            return False
-        return any(re.match(rf"{definition[1]}\s+{definition[2]}\b", line) for line in self.before)
-
-    def _unit_around(self, index: int) -> tuple[int, int]:
-        """The lines of the method or top-level statement that holds this one."""
-        code = versions.masked("\n".join(self.lines)).split("\n")
-        starts = [number for number, line in enumerate(code) if _starts_a_statement(line)]
-        outer = _enclosing(code, [number for number in starts if number <= index] or [0])
-        first = outer[0]
-        is_class = code[first].startswith("class ") and not self._is_in_an_earlier_cell(code[first])
-        if is_class and len(outer) > 1:
-            first = outer[1]
-        later = (number for number in starts if number > index and _indent(code[number]) <= _indent(code[first]))
-        end = next(later, len(code))
-        while first and code[first - 1].lstrip().startswith("@"):
-            first -= 1
-        return first, end
+def _meaning_of(notebook_line: str) -> str:
+    for magic, meaning in _MEANINGS.items():
+        if match := re.fullmatch(magic, notebook_line):
+            return match.expand(meaning)
+    return "pass"
 
 
-def _enclosing(code: list[str], starts: list[int]) -> list[int]:
-    """The last of these lines and those whose blocks hold it, outermost first."""
-    chain = [starts[-1]]
-    for number in reversed(starts):
-        if _indent(code[number]) < _indent(code[chain[0]]):
-            chain.insert(0, number)
-    return chain
-
-
-def _starts_a_statement(line: str) -> bool:
-    return bool(line.strip()) and line.strip()[0] not in "#~)]}" and not _CLAUSE.match(line)
-
-
-def _margin(line: str) -> str:
-    return line[: len(line) - len(line.lstrip(" \t"))]
-
-
-def _indent(line: str) -> int:
-    return len(_margin(line).expandtabs())
+def _is_a_name(word: str) -> bool:
+    return word.isidentifier() and not keyword.iskeyword(word)

@@ -1,79 +1,116 @@
 """Find what needs a newer Python than Gradescope's, whichever Python this is."""
 
+import itertools
 import re
 from collections.abc import Iterator
 
-from autograder.engine.worker.text import Text
+from autograder.engine.worker.importing.masking import BLOT, STRINGS_AND_COMMENTS, masked
 
 GRADESCOPE = "3.10"
+MAX_FOUND = 40
 
-STRINGS_AND_COMMENTS = re.compile(
-    r'''"""(?:\\.|[^\\])*?"""|\'\'\'(?:\\.|[^\\])*?\'\'\'|"(?:\\.|[^\\"\n])*"|'(?:\\.|[^\\'\n])*'|#[^\n]*''', re.DOTALL
-)
 _SYNTAX = {
-    r"^[ \t]*except[ \t]*\*": "3.11",
-    r"[\w\])]\[(?:[^\[\]()\n]*,)?[ \t]*\*\w|\*\w+[ \t]*:[ \t]*\*\w": "3.11",  # x[*indices]
-    r"^[ \t]*(?:def|class)[ \t]+\w+[ \t]*\[|^[ \t]*type[ \t]+\w+(?:\[.*\])?[ \t]*=": "3.12",
-    r"^[ \t]*except[ \t]+[\w.]+[ \t]*,|(?<![\w.])r?t[\"']": "3.14",
+    r"^[ \t]*except[ \t]*\*|\*\w+[ \t]*:[ \t]*\*\w": "3.11",
+    r"^[ \t]*(?:async[ \t]+)?(?:def|class)[ \t]+\w+[ \t]*\[|^[ \t]*type[ \t]+\w+(?:\[.*\])?[ \t]*=": "3.12",
+    r"^[ \t]*except[ \t]+[\w.]+[ \t]*,|(?<![\w.])(?:rt|tr|t)[\"']": "3.14",
 }
 _LIBRARY = {
-    "3.11": "tomllib typing.Self typing.Never typing.assert_never enum.StrEnum math.exp2 math.cbrt datetime.UTC "
-    "contextlib.chdir operator.call",
-    "3.12": "itertools.batched math.sumprod typing.override",
-    "3.13": "math.fma copy.replace typing.TypeIs warnings.deprecated",
+    "3.11": "tomllib typing.Self typing.Never typing.assert_never typing.LiteralString typing.NotRequired "
+    "typing.Required typing.TypeVarTuple typing.Unpack typing.assert_type typing.reveal_type enum.StrEnum "
+    "math.exp2 math.cbrt datetime.UTC contextlib.chdir operator.call",
+    "3.12": "itertools.batched math.sumprod typing.override collections.abc.Buffer random.binomialvariate",
+    "3.13": "math.fma copy.replace typing.TypeIs typing.ReadOnly warnings.deprecated statistics.kde",
+    "3.14": "annotationlib functools.Placeholder heapq.heapify_max heapq.heappush_max heapq.heappop_max "
+    "operator.is_none operator.is_not_none",
 }
-_F_STRING = re.compile(r"(?<![\w.\"'])(?:rf|fr|f)(\"\"\"|'''|\"|')", re.IGNORECASE)
+_F_STRING = re.compile(r"(?<![\w.])(?:rf|fr|f)(\"\"\"|'''|\"|')", re.IGNORECASE)
+_BEFORE_A_LIST = re.compile(r"\b(?:in|return|yield|if|else|and|or|not|is|for|case|match|assert|from|del|as)\Z")
+
+Found = Iterator[tuple[int, str]]  # positions or lines, each with the version that it needs
 
 
-def masked(source: str) -> str:
-    """The same length and lines, with the insides of strings and comments blotted out."""
-
-    def blot(match: re.Match[str]) -> str:
-        return match[0][0] + re.sub(r"[^\n]", "~", match[0][1:])
-
-    return STRINGS_AND_COMMENTS.sub(blot, source)
-
-
-def newer_than_gradescope(text: Text) -> Iterator[tuple[int, str]]:
+def newer_than_gradescope(source: str) -> Found:
     """Each line that needs a newer version, with that version."""
-    code = masked(text.source)
-    yield from _newer_syntax(text.source, code)
-    for version, names in _LIBRARY.items():
-        for module, _, name in (each.partition(".") for each in names.split()):
-            if (name or module) in code:
-                use = rf"\b{module}\.{name}\b|from {module} import .*\b{name}\b" if name else rf"import {module}\b"
-                yield from ((_line(code, match.start()), version) for match in re.finditer(use, code))
+    code = masked(source)
+    found = itertools.chain(_newer_syntax(source, code), _newer_library(code))
+    for position, version in itertools.islice(found, MAX_FOUND):
+        yield source.count("\n", 0, position) + 1, version
 
 
 def needed_by(statement: str) -> str | None:
     return max((version for _, version in _newer_syntax(statement, masked(statement))), default=None)
 
 
-def _newer_syntax(source: str, code: str) -> Iterator[tuple[int, str]]:
+def _newer_library(code: str) -> Found:
+    for version, names in _LIBRARY.items():
+        for module, _, name in (each.rpartition(".") for each in names.split()):
+            if name not in code:
+                continue
+            use = rf"(?<![\w.]){module}\.{name}\b|from {module} import (?:\([^)]*|.*)\b{name}\b"
+            for match in re.finditer(use if module else rf"(?:import|from) {name}\b", code):
+                yield match.end(), version
+
+
+def _newer_syntax(source: str, code: str) -> Found:
     for pattern, version in _SYNTAX.items():
-        yield from ((_line(code, match.start()), version) for match in re.finditer(pattern, code, re.MULTILINE))
+        yield from ((match.start(), version) for match in re.finditer(pattern, code, re.MULTILINE))
+    yield from ((position, "3.11") for position in _stars_in_subscripts(code))
     for match in _F_STRING.finditer(source):
-        if code[match.start()] != "~" and _is_free_form(source, match.end(), match[1]):
-            yield _line(source, match.start()), "3.12"
+        if code[match.start()] != BLOT and _is_free_form(source, match.end(), match[1]):
+            yield match.start(), "3.12"
 
 
-def _is_free_form(source: str, start: int, quote: str) -> bool:
-    """Whether a field of the f-string holds its own quote, a backslash or a new line."""
-    depth, position = 0, start
-    while position < len(source):
-        character = source[position]
-        ends = source.startswith(quote, position) or (character == "\n" and len(quote) == 1)
-        if depth and (ends or character == "\\"):
-            return "}" in source[position : position + 300]
-        if ends:
-            return False
-        if not depth and source[position : position + 2] in ("{{", "}}", "\\\\", f"\\{quote[0]}"):
+def _stars_in_subscripts(code: str) -> Iterator[int]:
+    """As in table[*indices]."""
+    if not re.search(r"[\[,]\s*\*[^*]", code):
+        return
+    is_subscript: list[bool] = []  # for each open bracket
+    for match in re.finditer(r"[(\[{,](\s*\*(?!\*))?|[)\]}]", code):
+        sign, before = match[0][0], code[max(0, match.start() - 8) : match.start()]
+        if sign in "([{":
+            follows_a_value = re.search(rf"[\w)\]}}{BLOT}]\Z", before) and not _BEFORE_A_LIST.search(before)
+            is_subscript.append(sign == "[" and bool(follows_a_value))
+        elif sign != "," and is_subscript:
+            is_subscript.pop()
+        if match[1] and is_subscript and is_subscript[-1]:
+            yield match.end()
+
+
+def _is_free_form(source: str, position: int, quote: str) -> bool:
+    """Whether a field of the f-string that starts here holds its own quote, a backslash, a comment or a line break."""
+    while position < len(source) and not source.startswith(quote, position):
+        if source[position] == "\n" and len(quote) == 1:
+            break
+        if source[position : position + 2] in ("{{", "\\\\", "\\\n", f"\\{quote[0]}"):
+            position += 2
+        elif source[position] == "{" and (field := _field_at(source, position)):
+            expression, position = field
+            if quote in expression or "\\" in expression or "#" in masked(expression):
+                return True
+            if "\n" in expression and len(quote) == 1:
+                return True
+            if any(_is_free_form(expression, inner.end(), inner[1]) for inner in _F_STRING.finditer(expression)):
+                return True
+        else:
             position += 1
-        elif character in "{}":
-            depth = max(0, depth + (1 if character == "{" else -1))
-        position += 1
     return False
 
 
-def _line(source: str, position: int) -> int:
-    return source.count("\n", 0, position) + 1
+def _field_at(source: str, start: int) -> tuple[str, int] | None:
+    """The expression after this brace, up to any format, and where it ends. None if it does not end."""
+    depth, position = 0, start + 1
+    while position < min(len(source), start + 500):
+        character = source[position]
+        if character in "\"'":
+            string = STRINGS_AND_COMMENTS.match(source, position)
+            if not string:
+                return None
+            position = string.end()
+            continue
+        if character in ":}" and not depth:
+            return source[start + 1 : position], position
+        depth += (character in "([{") - (character in ")]}")
+        if depth < 0:
+            return None
+        position += 1
+    return None

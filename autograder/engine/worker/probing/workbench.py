@@ -12,7 +12,8 @@ from types import FunctionType
 from typing import Any
 
 from autograder.engine.messages import EditShown, Splice
-from autograder.engine.worker.importing.loader import FLAGS, Loader
+from autograder.engine.worker.importing.loader import Loader
+from autograder.engine.worker.importing.running import FLAGS
 from autograder.engine.worker.text import Change, Text
 
 MAX_LINES_SHOWN = 12

@@ -1,0 +1,216 @@
+"""A notebook is a submission, whether it comes as an .ipynb or as a script made of one."""
+
+import ast
+import json
+import textwrap
+
+import pytest
+from support import POINTS, ROOT, chain, solution, text_of
+from upload_forms import RIGHT, WRONG, line_of, markdown, notebook, starting_with, template
+
+from autograder.engine.reports.results import results_of
+from autograder.engine.worker.importing import running
+
+COLAB = """from google.colab import drive, files
+drive.mount('/content/drive')
+%cd /content/drive/MyDrive
+!pip install -q seqeval
+%load_ext autoreload
+from IPython.display import clear_output
+"""
+FUNCTION = RIGHT[RIGHT.index("def forward") :]
+SLIP = RIGHT.replace("/ scale[t + 1]", "* scale[t + 1]")
+USING_ONE = starting_with("initial = initial * ONE")
+
+
+def cell_for_each_statement(source):
+    return [ast.get_source_segment(source, statement) for statement in ast.parse(source).body]
+
+
+@pytest.mark.parametrize("assignment", POINTS)
+def test_each_assignment_can_be_done_in_a_notebook(graded, assignment):
+    cells = [markdown("# Homework"), COLAB]
+    for name, source in sorted(solution(assignment).items()):
+        cells += cell_for_each_statement(source) if name.endswith(".py") else []
+    for path in (ROOT / "reference" / assignment).glob("answers.txt"):
+        cells += ["%%writefile requirements.txt\nnumpy", f"%%writefile answers.txt\n{path.read_text()}"]
+    only = ["fit_lasso", "irrepresentable", "glasso_condition", "dtrace_condition", "precision_recall"]
+    report = graded({"hw.ipynb": notebook(*cells)}, assignment, only if assignment == "sparse-models" else None)
+    assert report.score == report.max_score > 10, text_of(report)
+    assert all(note.startswith("Graded") for note in report.notes)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        [WRONG, RIGHT],
+        [f"%%time\n{RIGHT}"],
+        [f"#@title My solution\n%%capture output\n%%time\n{RIGHT}"],
+        [textwrap.indent(RIGHT, "  ")],
+        [RIGHT.replace("\n", "\r\n")],
+        [RIGHT, f"%%script false\n{WRONG}", "%%bash\nif [ -d x ]; then ls; fi", f"%%timeit\n{WRONG}"],
+        [RIGHT, markdown(WRONG), {"cell_type": "raw", "metadata": {}, "source": WRONG}],
+        [f"%%writefile hmm.py\n{WRONG}", f"%%writefile '/content/My Drive/hmm.py'\n{RIGHT}", "import hmm"],
+        ["%%file hmm.py\nimport numpy as np", f"%%writefile -a hmm.py\n{FUNCTION}"],
+        [f"%%writefile hmm.py\n{template()}", RIGHT],
+        ["%%writefile lib/one.py\nONE = 1", "from lib.one import ONE", USING_ONE],
+        ["%%writefile one.py\nONE = 1", "%run one.py", USING_ONE],
+        ["%time ONE = 1", USING_ONE],
+        [starting_with("%time x = 1\n!echo hello\ndisplay(initial)\nget_ipython().system('ls')")],
+        [RIGHT, "forward_backward = forward_backward(np.ones(1), np.ones((1, 1)), np.ones((1, 1)))"],
+        ["TWO = np.float64(2)", "ONE = TWO / 2", USING_ONE],
+        ["x = 1", "from __future__ import annotations", RIGHT],
+    ],
+)
+def test_what_works_in_jupyter_works_here(hmm, cells):
+    report = hmm({"hw.ipynb": notebook(*cells)})
+    assert report.score == 10
+    assert len(report.notes) == 1 and report.notes[0].startswith("Graded")
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"hw.ipynb": notebook(RIGHT, WRONG)},
+        {"hw.ipynb": notebook(RIGHT), "hmm.py": WRONG},
+        {"hw.ipynb": notebook(f"%%writefile hmm.py\n{RIGHT}"), "hmm.py": WRONG},
+        {"hw.ipynb": notebook(f"%%writefile hmm.py\n{WRONG}", RIGHT)},
+        {"hw.ipynb": notebook(WRONG, markdown(RIGHT), f"%%script false\n{RIGHT}", output=RIGHT)},
+    ],
+)
+def test_right_code_elsewhere_does_not_help_wrong_code(hmm, files):
+    assert hmm(files).score == hmm(WRONG).score < 10
+
+
+@pytest.mark.parametrize(
+    "cell",
+    ["x = (1,", '"""open', "1 / 0", "exit()", "await x", "def forward_backward(:", "import os; os.abort()", "\\"],
+)
+def test_a_broken_cell_costs_nothing_else(hmm, cell):
+    report = hmm({"hw.ipynb": notebook(markdown("Hello"), cell, RIGHT, cell)})
+    assert report.score == 10
+    assert "hw.ipynb, cell 2, line 1" in text_of(report)
+
+
+def test_an_endless_cell_costs_nothing_else(hmm):
+    report = hmm({"hw.ipynb": notebook("x = 1\nwhile True:\n    x += 1", "ONE = x", USING_ONE)})
+    assert report.score == 10
+    assert "hw.ipynb, cell 1, line 2 did not complete" in text_of(report) and "timed out" in text_of(report)
+
+
+def test_after_many_fatal_cells_only_what_the_functions_need_is_run(hmm):
+    training = ["for epoch in range(9): train()"] * 12
+    cells = ["import os\ndef train(): os._exit(1)\ndef one(): return 1", *training, "TWO = 2 * one()", "ONE = TWO / 2"]
+    assert hmm({"hw.ipynb": notebook(*cells, USING_ONE)}).score == 10
+
+
+def test_once_the_spare_time_is_spent_cells_that_train_are_left_out(tmp_path):
+    source = "def f(): return K\ndef g(): return 2\nclass C: pass\nK = g()\nsetattr(C, 'f', f)\nloss = g()\n"
+    importing = running.Importing(running.Load([]), running.StudentFiles(tmp_path), None, spare_seconds=0)
+    names = {}
+    running.FileRun(importing, str(tmp_path / "a.py"), ast.parse(source), names).run(print)
+    assert names["C"].f() == 2 and "loss" not in names
+
+
+def test_stored_outputs_do_not_count_as_code(opened):
+    assert opened({"hw.ipynb": notebook(RIGHT, output="loss 0.1, é\n" * 1_000_000)}).text("hmm.py") == RIGHT
+    assert "too large" in opened({"hw.ipynb": notebook(RIGHT, "#" * (1 << 20))}).notes[0]
+
+
+@pytest.mark.parametrize("name", ["hw.ipynb.json", "hw.ipynb.txt", "Copy of HW (1).ipynb", "hmm.py"])
+def test_a_notebook_may_have_been_renamed(opened, name):
+    assert opened({name: notebook(RIGHT)}).text("hmm.py") == RIGHT
+
+
+def test_only_answers_are_taken_for_answers(opened):
+    assert (
+        "answers.txt" in opened({"a.ipynb": notebook("%%writefile notes.txt\n3b = first")}, "exact-inference").missing
+    )
+
+
+@pytest.mark.parametrize("magic", ["", "%%time\n", "\n%%writefile hmm.py\n"])
+def test_a_mistake_is_placed_by_cell_and_line(hmm, magic):
+    cell = magic + SLIP
+    report = hmm({"hw.ipynb": notebook("!ls\nx = (", markdown("Mine"), "", cell)}, search=True)
+    line = line_of("* scale", cell)
+    assert report.score == hmm(SLIP, search=True).score
+    assert f"hw.ipynb, cell 4, line {line}:\n    beta[t] = transition @" in text_of(report)
+    location = json.loads(results_of(report))["extra_data"]["causes"][0]["location"]
+    assert location == {"file": "hw.ipynb", "cell": 4, "line": line}
+
+
+def test_a_traceback_names_each_frames_cell(hmm):
+    cell = starting_with("helper()")
+    report = hmm({"hw.ipynb": notebook("%ls", "\ndef helper():\n    1 / 0", cell)})
+    assert f"hw.ipynb, cell 3, line {line_of('helper()', cell)}, in forward_backward" in text_of(report)
+    assert "hw.ipynb, cell 2, line 3, in helper\n    1 / 0" in text_of(report)
+
+
+def log_score_alone(source):
+    start, end = source.index("    def log_score"), source.index("    def neg_log")
+    return textwrap.dedent(source[start:end])
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        lambda blank, method: [blank, f"{method}BiLSTM_CRF.log_score = log_score"],
+        lambda blank, method: [blank, method, "setattr(BiLSTM_CRF, 'log_score', log_score)"],
+        lambda blank, method: [blank, f"class BiLSTM_CRF(BiLSTM_CRF):\n{textwrap.indent(method, '    ')}"],
+        lambda blank, method: ["from bilstm_crf import *", f"{method}BiLSTM_CRF.log_score = log_score"],
+    ],
+)
+def test_a_method_may_be_added_in_a_later_cell(graded, cells):
+    blank = template("chain-crf", "bilstm_crf.py")
+    files = {"bilstm_crf.py": blank, "hw.ipynb": notebook(*cells(blank, log_score_alone(chain())))}
+    assert graded(files, only=["log_score"]).score == 4
+
+
+def test_a_mistake_in_an_added_method_is_placed_in_its_cell(graded):
+    method = log_score_alone(chain("score + emission", "score - emission"))
+    cells = ["from bilstm_crf import *", f"{method}BiLSTM_CRF.log_score = log_score"]
+    report = graded({"hw.ipynb": notebook(*cells)}, only=["log_score"])
+    assert report.causes[0].location.name == f"hw.ipynb, cell 2, line {line_of('score - emission', method)}"
+
+
+def test_a_class_with_one_broken_method_replaces_the_template_but_not_finished_work(graded):
+    broken, blank = chain("path[::-1])", "path[::-1]"), template("chain-crf", "bilstm_crf.py")
+    assert graded({"hw.ipynb": notebook(blank, broken)}, only=["log_score"]).score == 4
+    assert graded({"hw.ipynb": notebook(chain(), "class BiLSTM_CRF:\n    def f(:")}, only=["log_score"]).score == 4
+
+
+def test_one_notebook_for_two_files_is_marked_as_the_files_are(graded):
+    files = solution("tree-crf", "torch.cat([left, right])", "torch.cat([right, left])")
+    as_files = graded(files, "tree-crf")
+    report = graded({"hw.ipynb": notebook(*(files[name] for name in sorted(files)), "1 / 0")}, "tree-crf")
+    assert report.score == as_files.score < 25
+    assert [cause.location.in_notebook[1:] for cause in report.causes] == [(1, as_files.causes[0].location.line)]
+
+
+def from_colab(magic, code):
+    hidden = "".join(f"# {line}\n" for line in [magic, *code.split("\n")])
+    start = '# -*- coding: utf-8 -*-\n"""hw.ipynb\n\nAutomatically generated by Colab.\n"""\n\n!pip install seqeval\n\n'
+    notice = "# Commented out IPython magic to ensure Python compatibility.\n"
+    return (
+        f'{start}{notice}# %cd drive\nimport math\n\n"""Text, with $\\xi$."""\n\n{notice}{hidden}\n!python check.py\n'
+    )
+
+
+def from_jupyter(magic, code):
+    name, _, line = magic[2:].partition(" ")
+    cells = ["get_ipython().system('ls')", f"get_ipython().run_cell_magic({name!r}, {line!r}, {code!r})\n\n\n# # Text"]
+    return "#!/usr/bin/env python\n# coding: utf-8\n\n" + "".join(f"# In[ ]:\n\n\n{cell}\n\n\n" for cell in cells)
+
+
+@pytest.mark.parametrize("export", [from_colab, from_jupyter])
+@pytest.mark.parametrize("magic", ["%%writefile hmm.py", "%%time"])
+@pytest.mark.parametrize("name", ["hw.py", "hmm.py"])
+def test_a_notebook_that_was_downloaded_as_a_script_keeps_its_magic_cells(hmm, export, magic, name):
+    assert hmm({name: export(magic, RIGHT)}).score == 10
+
+
+def test_a_mistake_in_such_a_script_is_placed(hmm):
+    script = from_colab("%%writefile hmm.py", SLIP)
+    assert hmm({"hw.py": script}, search=True).causes[0].location.line == line_of("* scale", script)
+    location = hmm({"hw.py": from_jupyter("%%time", SLIP)}, search=True).causes[0].location
+    assert location.name == f"hw.py, cell 2, line {line_of('* scale', SLIP) + 1}"
