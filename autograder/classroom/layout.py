@@ -8,7 +8,7 @@ from autograder.classroom.export import METADATA_FILE
 from autograder.classroom.folder import OWN_NAMES
 from autograder.classroom.manifest import MANIFEST
 from autograder.engine.errors import UsageError
-from autograder.engine.uploads.candidates import CANVAS_PREFIX
+from autograder.engine.uploads.naming import CANVAS_PREFIX
 from autograder.engine.uploads.reading import is_archive, is_litter
 
 Item = Path | zipfile.Path  # a file or a folder, on the disk or in a zip
