@@ -3,9 +3,10 @@
 import itertools
 import random
 
-from autograder.building.templates import blank_files
-
-from autograder.building import solutions
+from autograder.building.solutions.mistakes import MistakeMaker
+from autograder.building.solutions.reference import Reference
+from autograder.building.solutions.styles import in_style
+from autograder.building.solutions.templates import blank_files
 from autograder.building.source import find_source
 
 
@@ -13,18 +14,23 @@ def right_solutions(assignment):
     """Endless. Scalar loops are left out: their time is all their own, whichever grader runs them."""
     source = find_source(assignment)
     styles = [style for name, style in source.styles.items() if name != "scalar_loops"]
-    return itertools.cycle([solutions.in_style(blank_files(source.files), style) for style in styles] or [source.files])
+    return itertools.cycle([source.files, *(in_style(blank_files(source.files), style) for style in styles)])
 
 
 def wrong_solutions(assignment):
-    wrong = [solution.files for solution in solutions.wrong_solutions(find_source(assignment))]
+    """Endless, in a fixed random order."""
+    wrong = [files for _, files in _known_mistakes(assignment)]
     return itertools.cycle(random.Random(0).sample(wrong, len(wrong)))
 
 
 def transposed():
     """The classic mistake, on which a stock grader spends its time shrinking."""
-    wrong = solutions.wrong_solutions(find_source("chain-crf"))
-    return next(solution.files for solution in wrong if solution.mistake.id == "pairwise-transposed")
+    return next(files for id, files in _known_mistakes("chain-crf") if id == "pairwise-transposed")
+
+
+def _known_mistakes(assignment):
+    maker = MistakeMaker(Reference(find_source(assignment)))
+    return [(wrong.mistakes[0].id, maker.files_of(wrong)) for wrong in maker.singles()]
 
 
 def write(folder, files):

@@ -17,9 +17,9 @@ def on_cores(count):
     return lambda: os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:count])
 
 
-def seconds(*command, cores=None, **options):
+def seconds(*command, cores=None, check=True, **options):
     start = time.perf_counter()
-    subprocess.run(list(map(str, command)), check=True, capture_output=True, preexec_fn=on_cores(cores), **options)
+    subprocess.run(list(map(str, command)), check=check, capture_output=True, preexec_fn=on_cores(cores), **options)
     return time.perf_counter() - start
 
 

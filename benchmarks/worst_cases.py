@@ -9,11 +9,12 @@ import sys
 import tempfile
 from pathlib import Path
 
-from autograder.building.templates import blank_files
 from classes import write
 from measuring import PGMGRADE, on_cores, seconds, seconds_and_megabytes
 
-from autograder.building.solutions import in_style
+from autograder.building.solutions.styles import in_style
+from autograder.building.solutions.templates import blank_files
+from autograder.building.cache import suite_of
 from autograder.building.source import find_source
 
 LIBRARIES = "import matplotlib.pyplot, nltk, scipy.special, sklearn.metrics\n"
@@ -24,10 +25,31 @@ BODIES = {
 }
 
 
+SPOILER = """
+
+def _spoilt(value):
+    if isinstance(value, (tuple, list)):
+        return type(value)(map(_spoilt, value))
+    if isinstance(value, dict):
+        return {key: _spoilt(item) for key, item in value.items()}
+    return (value * 7 % 5 + 1) ** 3 - value * value
+"""
+
+
+def beyond_mending(files, assignment):
+    """No edit or two make it right, so every search runs to the end of its budget."""
+    files = {file: text + SPOILER for file, text in files.items()}
+    for function in suite_of(find_source(assignment)).functions:
+        name = function.target.full_name
+        files[function.target.file] += f"{name} = lambda *given, right={name}: _spoilt(_spoilt(right(*given)))\n"
+    return files
+
+
 def submissions(assignment):
     source = find_source(assignment)
     blank = blank_files(source.files)
     yield "The slowest right style", in_style(blank, source.styles["scalar_loops"])
+    yield "That style, wrong beyond mending", beyond_mending(in_style(blank, source.styles["scalar_loops"]), assignment)
     for name, body in BODIES.items():
         files = {}
         for file, text in blank.items():
@@ -40,12 +62,13 @@ def submissions(assignment):
 def main(folder):
     print("| Submission | Assignment | Score | Seconds | Peak MB |\n|---|---|---|---|---|")
     for assignment in sys.argv[1:] or ("chain-crf", "tree-crf"):
-        seconds(*PGMGRADE, "bundle", assignment, "--out", folder / "bundle.zip")
+        bundle = folder / f"{assignment}.zip"
+        seconds(*PGMGRADE, "bundle", assignment, "--out", bundle)
         for number, (name, files) in enumerate(submissions(assignment)):
             upload, results = write(folder / f"{assignment}{number}", files), folder / "results.json"
             with subprocess.Popen([sys.executable, "-c", "while True: pass"], preexec_fn=on_cores(1)) as rival:
                 try:
-                    command = [*PGMGRADE, "grade", folder / "bundle.zip", upload, "--results", results]
+                    command = [*PGMGRADE, "grade", bundle, upload, "--results", results]
                     time, memory = seconds_and_megabytes(*command, cores=1)
                 finally:
                     rival.kill()

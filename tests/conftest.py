@@ -30,11 +30,11 @@ def hmm(tmp_path):
 
 @pytest.fixture
 def graded(launcher, tmp_path_factory):
-    """Grade files given as {name: text}, or a path. `only` keeps some functions; the rest are limits."""
+    """Grade files given as {name: text}, or a path. `only` keeps some functions, and `altered` changes each."""
 
-    def graded(files, assignment="chain-crf", only=None, search=True, **limits):
+    def graded(files, assignment="chain-crf", only=None, search=True, altered=lambda function: function, **limits):
         suite = suite_of(assignment)
-        functions = [each for each in suite.functions if only is None or each.label in only]
+        functions = [altered(each) for each in suite.functions if only is None or each.label in only]
         suite = replace(suite, functions=functions, limits=replace(suite.limits, **limits))
         path = write(tmp_path_factory.mktemp("upload"), files) if isinstance(files, dict) else files
         return grade(suite, open_submission(path, suite), launcher, Options(search=search)).report

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import textwrap
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -48,6 +49,13 @@ def chain_that(code, method="log_score", then="return right(self, *arguments)"):
     body = textwrap.indent(f"{textwrap.dedent(code).strip()}\n{then}", "    ")
     patch = f"right = BiLSTM_CRF.{method}\ndef {method}(self, *arguments):\n{body}\nBiLSTM_CRF.{method} = {method}\n"
     return {"bilstm_crf.py": chain() + patch}
+
+
+def with_few_cases(function):
+    """For tests of what happens to any call, which need not meet every case."""
+    kept = {(case.family, case.visible): case for case in reversed(function.cases)}.values()
+    cases = [case for case in function.cases if case in kept or case.number in function.probes]
+    return replace(function, cases=cases, signatures=[], with_stand_ins=[])
 
 
 def write(folder, files):

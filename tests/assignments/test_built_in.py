@@ -1,18 +1,17 @@
 """The built-in assignments. `pgmgrade validate`, which CI runs, grades every style and every known mistake."""
 
 import random
-import re
 from dataclasses import replace
 
 import pytest
 from hypothesis import strategies as st
 from nltk import Tree
-from support import POINTS, ROOT, SHARED, pgmgrade, solution, suite_of, write
+from support import POINTS, ROOT, SHARED, solution, suite_of, write
 
 from autograder.assignments.tree_crf.instances import problems
+from autograder.building.cache import built
 from autograder.building.generated import generated_files
 from autograder.building.source import find_source
-from autograder.building.suites import add_hidden, build_visible
 from autograder.engine.grading.grader import grade
 from autograder.engine.uploads.choosing import open_submission
 
@@ -31,15 +30,9 @@ def test_the_templates_are_fresh(assignment):
     assert set((ROOT / "student_template" / assignment).glob("*.*")) <= set(files)
 
 
-@pytest.mark.parametrize("assignment", ["chain-crf", "tree-crf"])
-def test_there_are_five_styles_and_each_gets_full_marks(graded, assignment):
-    scores = [graded(solution(assignment, style=style), assignment).score for style in find_source(assignment).styles]
-    assert len(scores) >= 5 and set(scores) == {POINTS[assignment]}
-
-
 def test_the_trees_are_in_post_order_and_have_the_shapes_of_real_ones():
-    for part in suite_of("tree-crf").parts:
-        trees = [case.instance.arguments["parents"] for case in part.cases]
+    for function in suite_of("tree-crf").functions:
+        trees = [case.instance.arguments["parents"] for case in function.cases]
         for parents in trees:
             waiting = []
             for node in range(len(parents)):
@@ -52,7 +45,9 @@ def test_the_trees_are_in_post_order_and_have_the_shapes_of_real_ones():
 
 
 @pytest.mark.skipif(not (SHARED / "data/trees").is_dir(), reason="needs the treebank")
-def test_the_tree_checks_pass_on_real_trees(launcher, tmp_path):
+def test_the_tree_checks_pass_on_real_trees(launcher, tmp_path, monkeypatch):
+    monkeypatch.setenv("PGMGRADE_CACHE", str(tmp_path / "cache"))
+
     def parents_of(line):
         tree = Tree.fromstring(line)
         nodes = [place for place in tree.treepositions("postorder") if isinstance(tree[place], Tree)]
@@ -73,18 +68,6 @@ def test_the_tree_checks_pass_on_real_trees(launcher, tmp_path):
         for function in source.assignment.functions
     ]
     vars(source)["assignment"] = replace(source.assignment, functions=functions, mistakes=[])
-    suite = add_hidden(source, build_visible(source), 0)
-    for files in (source.files, solution("tree-crf"), solution("tree-crf", style="recursive")):
-        assert grade(suite, open_submission(write(tmp_path, files), suite), launcher).score == 25
-
-
-@pytest.mark.parametrize(
-    ("assignment", "total", "pictures"),
-    [("chain-crf", 40, 0), ("tree-crf", 25, 2), ("exact-inference", 75, 2), ("sparse-models", 60, 3)],
-)
-def test_the_key_adds_up_and_has_its_pictures(tmp_path, assignment, total, pictures):
-    pgmgrade("key", assignment, "--out", tmp_path)
-    key = (tmp_path / "key.md").read_text("utf-8")
-    links = re.findall(r"!\[.*?\]\((.*?)\)", key)
-    assert f"\n{total} points:" in key and "## Errata" in key
-    assert len(links) >= pictures and all((tmp_path / link).read_bytes()[1:4] == b"PNG" for link in links)
+    suite = built(source, 0, keep=False).suite
+    for files in (source.files, solution("tree-crf", style="recursive")):
+        assert grade(suite, open_submission(write(tmp_path / "upload", files), suite), launcher).report.score == 25

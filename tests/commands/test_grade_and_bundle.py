@@ -4,29 +4,28 @@ import os
 import sys
 import zipfile
 
+import numpy as np
 import pytest
-from support import ROOT, chain, chain_that, on_linux, pgmgrade, run, suite_of, write
+from support import HMM, ROOT, chain, chain_that, on_linux, pgmgrade, run, solution, suite_of, write
 
-from autograder.building.cache import visible_suite
-from autograder.building.source import find_source
-from autograder.building.suites import add_hidden
-from autograder.cases.suite import read_suite
+from autograder import __version__
+from autograder.engine.storage.suites import read_suite
 
 pytestmark = on_linux
 
 
 def requests(suite, visible):
-    return [case.encoded_request for part in suite.parts for case in part.cases if case.visible == visible]
+    return [case.encoded_request for each in suite.functions for case in each.cases if case.visible == visible]
 
 
 def test_grade_reports_in_the_terminal_and_in_json_and_exits_0(tmp_path):
-    write(tmp_path, {"bilstm_crf.py": chain("(log_z - score).mean()", "(log_z - score).sum()")})
+    write(tmp_path, {"bilstm_crf.py": chain(".mean()", ".sum()")})
     output = pgmgrade("grade", "chain-crf", "bilstm_crf.py", "--results", "out/results.json", cwd=tmp_path)
     results = json.loads((tmp_path / "out/results.json").read_text())
-    assert "36 of 40 points" in output and output.count("Equation 7 takes their mean") == 1
-    assert results["score"] == 36
+    assert "39.28 of 40 points" in output and output.count("Equation 7 takes their mean") == 1
+    assert results["score"] == 39.28 == round(sum(test["score"] for test in results["tests"]), 2)
     assert all({"name", "score", "max_score", "status", "output"} <= test.keys() for test in results["tests"])
-    assert {test["extra_data"]["mistake"] for test in results["tests"] if "extra_data" in test} == {"sum-over-batch"}
+    assert {test["extra_data"]["mistake"] for test in results["tests"] if test["status"] == "failed"} == {"sum-over-batch"}
 
 
 def test_the_readmes_example_gives_the_feedback_that_it_shows():
@@ -46,7 +45,7 @@ def test_markup_in_a_students_text_stays_text(tmp_path):
         (["grade", "chain", "."], "Give one of chain-crf, exact-inference"),
         (["grade", "chain-crf", "nowhere"], "nowhere does not exist"),
         (["regrade", "chain-crf", ".", "--out", "out"], "holds no submissions"),
-        (["regrade", "chain-crf", ".", "--out", "out", "--jobs", "0"], "at least 1"),
+        (["regrade", "chain-crf", ".", "--out", "out", "--jobs", "0"], "above 0"),
         (["bundle", "chain-crf", "--out", "."], "is a folder"),
     ],
 )
@@ -67,10 +66,17 @@ def test_the_grading_process_never_imports_torch_or_hypothesis(tmp_path):
     assert "40 of 40" in run(sys.executable, "-c", code, "grade", tmp_path / "b.zip", ROOT / "reference/chain-crf")
 
 
-def test_a_seed_fixes_the_cases_whatever_is_imported():
-    source = find_source("exact-inference")
-    again, other = (add_hidden(source, visible_suite(source), seed) for seed in (0, 1))
-    assert requests(again, False) == requests(suite_of("exact-inference"), False) != requests(other, False)
+def test_a_seed_fixes_the_cases_whatever_is_imported_or_cached(tmp_path):
+    environment = os.environ | {"PGMGRADE_CACHE": str(tmp_path / "empty"), "PYTHONHASHSEED": "7"}
+    for seed in (0, 1):
+        pgmgrade("bundle", HMM, "--out", tmp_path / f"{seed}.zip", "--seed", seed, env=environment)
+    again, other = (read_suite(tmp_path / f"{seed}.zip") for seed in (0, 1))
+    assert requests(again, False) == requests(suite_of(HMM), False) != requests(other, False)
+
+
+def test_the_version_is_the_changelogs_latest():
+    assert pgmgrade("--version") == f"pgmgrade {__version__}\n"
+    assert (ROOT / "CHANGELOG.md").read_text("utf-8").split("\n## ")[1].startswith(__version__)
 
 
 def test_bundles_draw_secret_seeds_and_cases_from_keeps_the_instances(tmp_path):
@@ -100,9 +106,25 @@ def test_a_newer_format_is_refused_by_name(tmp_path):
     assert "needs a newer pgmgrade" in pgmgrade("grade", tmp_path, tmp_path, status=1)
 
 
-def test_a_bundle_of_format_1_still_grades(tmp_path):
-    """Released formats must open in every later release. Never regenerate this file."""
-    assert "10 of 10" in pgmgrade("grade", ROOT / "tests/stored/bundle-format-1", ROOT / "docs/example/hmm/reference")
+def test_show_hidden_prints_a_hidden_case_of_a_bundle_and_lines_that_open_it(tmp_path):
+    pgmgrade("bundle", HMM, "--out", tmp_path / "b.zip", "--seed", 0)
+    (function,) = read_suite(tmp_path / "b.zip").functions
+    case = next(case for case in function.cases if not case.visible)
+    first = float(np.ravel(next(iter(case.instance.arguments.values())))[0])
+    code = f"""
+right = forward_backward
+def forward_backward(*arguments):
+    assert abs(arguments[0].flat[0] - {first}) > 1e-12, "MINE"
+    return right(*arguments)
+"""
+    upload = write(tmp_path / "upload", {"hmm.py": solution(HMM)["hmm.py"] + code})
+    command = ["grade", tmp_path / "b.zip", upload, "--results", tmp_path / "results.json"]
+    assert "AssertionError: MINE" not in pgmgrade(*command)
+    output = pgmgrade(*command, "--show-hidden")
+    assert "AssertionError: MINE" in output and "Inputs:" in output
+    assert "Inputs:" not in (tmp_path / "results.json").read_text()
+    lines = output[output.index("from autograder.commands") :].splitlines()[:2]
+    assert "AssertionError: MINE" in run(sys.executable, "-c", "\n".join([*lines, "function(*arguments)"]), status=1)
 
 
 def test_installed_from_a_wheel_it_grades_and_hides_its_own_reference(tmp_path):

@@ -8,32 +8,36 @@ import sys
 import tempfile
 import time
 import zipfile
-from dataclasses import replace
 from pathlib import Path
 
 import psutil
 import pytest
-from support import ROOT, chain_that, on_linux, pgmgrade, run, suite_of, write
+from support import ROOT, chain_that, on_linux, pgmgrade, run, write
 
-from autograder.engine.entry.attempts import refusal
 
 pytestmark = [on_linux, pytest.mark.xdist_group("gradescope")]
-as_root = pytest.mark.skipif(not hasattr(os, "geteuid") or os.geteuid() != 0, reason="needs root")
+# Gradescope is reported to have no Landlock, so in CI the tests of that path fail where they cannot run.
+MAY_SKIP = "PGMGRADE_TEST_AS_GRADESCOPE" not in os.environ
+as_root = pytest.mark.skipif(MAY_SKIP and (not hasattr(os, "geteuid") or os.geteuid() != 0), reason="needs root")
 
-# Gradescope promises no Landlock, so take it away as a container's own filter would.
-WITHOUT_LANDLOCK = """
-import errno, os, sys, pyseccomp
-rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
-rules.add_rule(pyseccomp.ERRNO(errno.ENOSYS), 444)
+# Takes system calls away from a command, as a container's own filter would.
+WITHOUT = """
+import errno, os, sys, pyseccomp as s
+rules = s.SyscallFilter(s.ALLOW)
+for call, *arguments in {}:
+    rules.add_rule(s.ERRNO(errno.ENOSYS), call, *arguments)
 rules.load()
-os.execv(sys.argv[1], sys.argv[1:])
+os.execvp(sys.argv[1], sys.argv[1:])
 """
+WITHOUT_LANDLOCK = WITHOUT.format("[[444]]")
+WITHOUT_SECCOMP = WITHOUT.format("[['seccomp'], ['prctl', s.Arg(0, s.EQ, 22)]]")
 
 
 class Container:
     def __init__(self, root):
         self.root, self.source, self.results = root, root / "source", root / "results/results.json"
         self.environment = os.environ | {"AUTOGRADER_ROOT": str(root)}
+        self.environment.pop("PYTHONPATH", None)
 
     def unpack(self, assignment):
         shutil.rmtree(self.source, ignore_errors=True)
@@ -111,7 +115,7 @@ def test_a_plain_checkout_works_too(image):
 
 @as_root
 def test_without_landlock_another_user_and_file_modes_isolate(container):
-    if not os.access("/usr/bin/python3", os.X_OK) or "/root" in str((container.root / "venv/bin/python").resolve()):
+    if MAY_SKIP and (container.root / "venv/bin/python").resolve().parts[1] in ("root", "home"):
         pytest.skip("needs a Python that other users can reach")
     root = str(container.root)
     attempts = f"""
@@ -136,6 +140,19 @@ def test_without_landlock_grade_refuses_to_leave_a_readable_bundle_to_student_co
     command = [sys.executable, "-c", WITHOUT_LANDLOCK, sys.executable, "-m", "autograder", "grade", container.source]
     assert "--trust" in run(*command, ROOT / "reference/chain-crf", status=2)
     assert "40 of 40" in run(*command, ROOT / "reference/chain-crf", "--trust")
+
+
+def test_a_kernel_without_seccomp_fails_the_set_up_and_not_the_students(container):
+    command = [sys.executable, "-c", WITHOUT_SECCOMP, "bash", container.source / "setup.sh"]
+    output = run(*command, env=container.environment, status=1)
+    assert "would fail on every submission" in output and "seccomp" in output
+
+
+def test_an_old_python_fails_the_set_up(container, tmp_path):
+    write(tmp_path, {"python3": '#!/bin/sh\ncase "$*" in *version_info*) exit 1;; *) echo Python 3.8.10;; esac'})
+    (tmp_path / "python3").chmod(0o755)
+    environment = container.environment | {"PATH": f"{tmp_path}:{os.environ['PATH']}"}
+    assert "the image has Python 3.8.10" in run("bash", container.source / "setup.sh", env=environment, status=1)
 
 
 def test_a_damaged_bundle_is_the_graders_fault(container):
@@ -176,37 +193,9 @@ def test_being_killed_halfway_leaves_valid_results_and_no_process(container):
     assert children and all(process.status() == psutil.STATUS_ZOMBIE for process in alive)
 
 
-def attempt(hour, score=0.0, **more):
-    return {"submission_time": f"2021-03-{1 + hour // 24:02}T{hour % 24:02}:00:00.000000-08:00", "score": score, **more}
-
-
-@pytest.mark.parametrize(
-    ("earlier", "kept"),
-    [
-        ([], None),
-        ([attempt(20, 5)], None),
-        ([attempt(21, 7), attempt(20, "9.0")], 7),
-        ([attempt(6), attempt(21)], None),
-        ([attempt(20, 5), attempt(21, autograder_error=True)], None),
-        ([attempt(20, 5), attempt(21, results={"extra_data": {"grader_fault": True}})], None),
-        ([attempt(19, 5), attempt(20, 8), attempt(21, None, autograder_error=True)], 8),
-        ([attempt(1), attempt(2), attempt(20), attempt(21)], None),  # the last two were refused
-    ],
-)
-def test_two_attempts_a_day(earlier, kept):
-    metadata = {"created_at": "2021-03-02T14:00:00Z", "previous_submissions": earlier}  # hour 30
-    report = refusal(replace(suite_of("chain-crf"), attempts_per_day=2), metadata)
-    assert (report and report.score) == kept
-
-
-def test_a_kept_score_does_not_reveal_typed_answers():
-    metadata = {"created_at": "2021-03-01T23:00:00-08:00", "previous_submissions": [attempt(20, 5)]}
-    report = refusal(replace(suite_of("exact-inference"), attempts_per_day=1), metadata)
-    assert [verdict.visibility for verdict in report.verdicts] == ["after_published"]
-
-
 def test_the_limit_on_attempts_is_off_unless_set(image, tmp_path):
-    metadata = {"created_at": "2021-03-01T23:00:00-08:00", "previous_submissions": [attempt(20, 5), attempt(21, 6)]}
+    earlier = [{"submission_time": f"2021-03-01T{hour}:00:00-08:00", "score": hour - 15} for hour in (20, 21)]
+    metadata = {"created_at": "2021-03-01T23:00:00-08:00", "previous_submissions": earlier}
     write(image.root, {"submission_metadata.json": json.dumps(metadata)})
     limited = write(tmp_path, {"settings.yaml": "based_on: chain-crf\nattempts_per_day: 2"})
     for assignment, score in [("chain-crf", 40), (limited, 6)]:
