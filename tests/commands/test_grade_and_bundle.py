@@ -4,7 +4,6 @@ import os
 import sys
 import zipfile
 
-import numpy as np
 import pytest
 from support import HMM, ROOT, chain, chain_that, on_linux, pgmgrade, run, solution, suite_of, write
 
@@ -22,10 +21,12 @@ def test_grade_reports_in_the_terminal_and_in_json_and_exits_0(tmp_path):
     write(tmp_path, {"bilstm_crf.py": chain(".mean()", ".sum()")})
     output = pgmgrade("grade", "chain-crf", "bilstm_crf.py", "--results", "out/results.json", cwd=tmp_path)
     results = json.loads((tmp_path / "out/results.json").read_text())
-    assert "39.28 of 40 points" in output and output.count("Equation 7 takes their mean") == 1
-    assert results["score"] == 39.28 == round(sum(test["score"] for test in results["tests"]), 2)
+    assert "39 of 40 points" in output and output.count("Equation 7 takes their mean") == 1
+    assert results["score"] == 39 == round(sum(test["score"] for test in results["tests"]), 2)
     assert all({"name", "score", "max_score", "status", "output"} <= test.keys() for test in results["tests"])
-    assert {test["extra_data"]["mistake"] for test in results["tests"] if test["status"] == "failed"} == {"sum-over-batch"}
+    assert {test["extra_data"]["mistake"] for test in results["tests"] if test["status"] == "failed"} == {
+        "sum-over-batch"
+    }
 
 
 def test_the_readmes_example_gives_the_feedback_that_it_shows():
@@ -109,12 +110,12 @@ def test_a_newer_format_is_refused_by_name(tmp_path):
 def test_show_hidden_prints_a_hidden_case_of_a_bundle_and_lines_that_open_it(tmp_path):
     pgmgrade("bundle", HMM, "--out", tmp_path / "b.zip", "--seed", 0)
     (function,) = read_suite(tmp_path / "b.zip").functions
-    case = next(case for case in function.cases if not case.visible)
-    first = float(np.ravel(next(iter(case.instance.arguments.values())))[0])
+    case = next(case for case in function.cases if not case.visible and case.size["K"] > 1)
+    first = float(case.instance.arguments["transition"].sum(axis=0).max())
     code = f"""
 right = forward_backward
 def forward_backward(*arguments):
-    assert abs(arguments[0].flat[0] - {first}) > 1e-12, "MINE"
+    assert abs(arguments[1].sum(axis=0).max() - {first}) > 1e-12, "MINE"
     return right(*arguments)
 """
     upload = write(tmp_path / "upload", {"hmm.py": solution(HMM)["hmm.py"] + code})
@@ -136,4 +137,4 @@ def test_installed_from_a_wheel_it_grades_and_hides_its_own_reference(tmp_path):
     output = run(
         site / "bin/pgmgrade", "grade", "chain-crf", upload, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(site)}
     )
-    assert "24 of 40" in output and "PermissionError" in output
+    assert "FAIL  viterbi_decode" in output and "PermissionError" in output

@@ -69,7 +69,7 @@ def test_calls_that_are_each_in_time_can_use_up_the_functions_time(graded):
         ("return torch.zeros(1).expand(10**10)", "far larger"),
         ("return torch.zeros(10**7, 0)", "far larger"),
         ("return torch.rand(100_000)", "far larger"),
-        ("nest = []; nest.append(nest); return nest", "cannot be read"),
+        ("nest = []; nest.append(nest); return nest", "RecursionError"),
         ("return (x for x in arguments)", "a generator"),
         ("return torch.ones(2, dtype=torch.cfloat)", "not numbers"),
         (
@@ -96,7 +96,9 @@ def test_memory_that_the_kernels_limit_misses_is_seen_from_outside(graded):
             ctypes.CDLL(None).mprotect(ctypes.c_void_p(address), 50 << 20, mmap.PROT_READ)
         time.sleep(99)
     """
-    assert "out of memory" in text_of(graded(chain_that(code), only=["log_score"], search=False, altered=with_few_cases))
+    assert "out of memory" in text_of(
+        graded(chain_that(code), only=["log_score"], search=False, altered=with_few_cases)
+    )
 
 
 def test_a_function_that_hangs_on_large_cases_keeps_the_small_ones(graded):

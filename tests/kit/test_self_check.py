@@ -69,7 +69,7 @@ def test_newer_syntax_and_a_package_that_gradescope_lacks_are_named_with_their_l
 def test_the_time_of_the_hidden_cases_is_foreseen(share, words):
     suite = suite_of("sparse-models").public()
     trial = Trial(next(function for function in suite.functions if function.label == "lasso_sweep"))
-    trial.seconds["ordinary"] = share * suite.limits.seconds_per_function
+    trial.seconds["ordinary"] = share * suite.limits.seconds_per_function * trial.function.patience
     submission = Submission({"sparse_models.py": b"def lasso_sweep(): ...\n\ndef lasso_sweep(): ...\n"})
     note = slowness_note(Examination(trial.function, None, None, trial), submission, suite)
     assert note.startswith(f"lasso_sweep (sparse_models.py, line 3) {words}") if words else note is None

@@ -53,6 +53,11 @@ def test_both_tree_files_may_be_renamed(opened):
     assert {name: submission.text(name) for name in right} == right
 
 
+def test_a_file_may_do_nothing_but_gather_its_functions_from_others(opened):
+    files = {"hmm.py": "from model import forward_backward\n", "model.py": RIGHT, "old.py": WRONG}
+    assert opened(files).files["hmm.py"] == b"from model import forward_backward\n"
+
+
 @pytest.mark.parametrize("module", ["utils", "code", "queue", "test", "autograder", "google", "my_package.model"])
 def test_a_helper_may_have_any_name(hmm, module):
     assert (

@@ -18,6 +18,7 @@ from autograder.cases.expectations import KINDS, Close, Each, Equal, Expectation
 from autograder.cases.facets import Expected
 from autograder.cases.nesting import leaves
 from autograder.engine.messages import Reply
+from autograder.engine.worker.calls.arrays import NotDefined
 from autograder.engine.worker.calls.calling import Caller, Watch
 from autograder.engine.worker.calls.stand_ins import standing_in
 
@@ -62,7 +63,10 @@ class Oracle:
         return error_at(self.function.line, f"the reference's {self.target.full_name} {problem}.")
 
     def _run(self, request: Request) -> Reply:
-        reply = self.caller(request, watch=self.watch_for(request.recordings))
+        try:
+            reply = self.caller(request, watch=self.watch_for(request.recordings))
+        except NotDefined as error:
+            raise self.refusal(f"does not fit its instances. A student would read: {error}") from error
         for name, problem in reply.problems.items():
             raise self.refusal(f"has a result {name} that is {problem}")
         if reply.backward_error:

@@ -30,9 +30,23 @@ def draw_all(
     for family in function.families:
         count = family.visible if secret is None else family.hidden
         seed = stable_seed(secret, target.name, family.name)
-        instances = kept.get(family.name) or draw(strategy_of(family, target), count, seed, taken)
+        strategy = strategy_of(family, target)
+        if family.name in kept:
+            instances = _without_dropped_weights(kept[family.name], strategy, seed)
+        else:
+            instances = draw(strategy, count, seed, taken)
         drawn += [(family.name, instance) for instance in instances]
     return drawn
+
+
+def _without_dropped_weights(kept: list[Instance], strategy: SearchStrategy[Instance], seed: int) -> list[Instance]:
+    """The model may have lost a parameter since these were drawn."""
+    if not any(instance.weights for instance in kept):
+        return kept
+    names = {name for instance in draw(strategy, len(kept), seed, set()) for name in instance.weights}
+    return [
+        replace(each, weights={name: each.weights[name] for name in each.weights if name in names}) for each in kept
+    ]
 
 
 def _storable(instance: Any, family: authoring.Family, target: Target) -> Instance:

@@ -61,6 +61,7 @@ class Examination:
             self.trial = with_stand_ins
         self.runner.workers.tidy(suspect=not self.trial.is_right())
         self.trial.is_right_alone = self._is_right_alone(self.trial, visible=True)
+        self.runner.workers.tidy(suspect=not self.trial.is_right())
 
     def _run(self, trial: Trial, visible: bool) -> None:
         trial.run(self.runner, self.allowance, [case for case in trial.function.cases if case.visible == visible])

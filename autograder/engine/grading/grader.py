@@ -22,8 +22,8 @@ from autograder.engine.sandbox.runner import Allowance, Runner
 from autograder.engine.sandbox.workers import Workers
 from autograder.engine.uploads.submission import Submission
 
-SECONDS_FOR_SEARCHING = 60.0  # less what the visible cases took, so that the hidden ones still fit in
-LEAST_SECONDS_FOR_SEARCHING = 20.0
+SECONDS_FOR_SEARCHING = 80.0  # less what the visible cases took, so that the hidden ones still fit in
+LEAST_SECONDS_FOR_SEARCHING = 40.0
 
 
 @dataclass(frozen=True)

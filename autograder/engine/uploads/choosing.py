@@ -116,7 +116,10 @@ class _Chooser:
         return [any(self._is_work(file, each) for _, each in self._claims(file)) for file in self.suite.templates]
 
     def _is_work(self, file: str, candidate: Candidate) -> bool:
-        return candidate.gist not in ((), gist_of(self.suite.templates[file]))
+        if not candidate.gist:  # it may only gather its functions from the student's other files
+            modules = re.findall(r"(?m)^from +[\w.]*?(\w+) +import", candidate.source)
+            return any(PurePosixPath(tidy(path.name)).stem in modules for path in self.upload.entries)
+        return candidate.gist != gist_of(self.suite.templates[file])
 
     def _claims(self, file: str) -> list[tuple[int, Candidate]]:
         """Each with its rank, the lowest best. The work may be in a file of any name, or in a notebook."""

@@ -14,6 +14,7 @@ from autograder.engine.grading.trial import Trial
 
 LEAST_EVIDENCE = 3  # wrong outputs in common
 MAX_CONTRADICTED = 0.25  # of the families, which a second mistake may spoil
+MAX_TIED = 0.1  # of the cases, where the mistake itself may make two paths tie
 HUGE = 1e7  # an output that float32 may not follow, though the stored one, in float64, does
 
 Rearranging = Callable[[dict[str, Any]], dict[str, Any]]
@@ -86,7 +87,10 @@ class Known(Hypothesis):
             seen = self.tally(trial, output, visible=True)
             if seen.possible and not seen.fits(len(trial.function.families)):
                 continue  # it is wrong in another way than the stored one, for the same reason
-            cases = seen.contradicted + self.tally(trial, output, visible=False).contradicted
+            unseen = self.tally(trial, output, visible=False)
+            cases = seen.contradicted + unseen.contradicted
+            if len(cases) <= MAX_TIED * (seen.confirmed + unseen.confirmed):
+                cases = [case for case in cases if not isinstance(case.expected.values[output], Walks)]
             cases += [case for case in trial.cases_run() if self._fails_besides(trial, case, output, seen)]
             for case in cases:
                 faults.setdefault(case.number, []).append(value_of(output))

@@ -1,20 +1,26 @@
 """Which cases to try edits on, and which edits first."""
 
 import itertools
+from collections.abc import Collection
 
+from autograder.cases.facets import INPUTS
 from autograder.cases.suite import Case, Suite
 from autograder.engine.grading.mending.departure import departure
 from autograder.engine.grading.trial import Trial
-from autograder.engine.messages import Edit, FailureKind, Place, Reply, Traced
+from autograder.engine.messages import Edit, EditKind, FailureKind, Place, Reply, Traced
 
 PANEL = 8
 
 
-def probe_of(trial: Trial) -> Case:
-    """A small failing case, with real numbers if there is one, since few edits pass such a case by chance."""
+def probe_of(trial: Trial, avoided: Collection[str] = ()) -> Case:
+    """A small failing case, with real numbers if there is one, since few edits pass such a case by chance.
+
+    It is of none of the `avoided` families, if that leaves any.
+    """
     function = trial.function
     failing = [case for case in map(function.case, trial.faults()) if case.visible]
     failing = [case for case in failing if _was_run(trial.replies[case.number])] or failing
+    failing = [case for case in failing if case.family not in avoided] or failing
     probes = [case for case in map(function.case, function.probes) if case in failing]
     return next(itertools.chain(probes, filter(function.is_ordinary, failing), failing))
 
@@ -44,8 +50,11 @@ def in_order(traced: Traced, trial: Trial, probe: Case, suite: Suite) -> list[Ed
     """The commonest slips first, and sooner near a line that is suspect. Other graded functions are left alone."""
     suspects = _suspects(traced, trial, probe)
     others = {each.target.full_name for each in suite.functions} - {trial.function.target.full_name}
+    writes_to_input = INPUTS in trial.faults_of(probe)
 
     def lateness(edit: Edit) -> tuple[int, bool, int]:
+        if writes_to_input and edit.kind is EditKind.SHARING and edit.rarity == 0:
+            return -1, False, 0  # the missing copy may be far from the write
         distances = [abs(place.line - edit.place.line) for place in suspects if place.file == edit.place.file]
         distance = min(distances, default=99)
         # A slip can often be offset elsewhere, by an edit that makes the code longer.

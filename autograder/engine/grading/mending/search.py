@@ -71,7 +71,17 @@ class Search:
         return None
 
     def _second_edit(self, lead: Mend) -> Mend | None:
-        return _Round(self, lead.trial, lead.account).run(EDITS_IN_OTHER_ROUNDS)
+        both = _Round(self, lead.trial, lead.account).run(EDITS_IN_OTHER_ROUNDS)
+        if not (both and both.trial.is_right()):
+            return both
+        # The first round's budget may have ended before an edit that is enough by itself.
+        *earlier, _, last = both.trial.edits
+        alone = Trial(lead.trial.function, (*earlier, last))
+        for cases in (panel_of(lead.trial), lead.trial.evidence()):
+            alone.run(self.runner, self.budget.allowance, cases, max_steps=20 * MAX_STEPS)
+            if not alone.is_right():
+                return both
+        return Mend(alone, both.account) if self.spares_others(alone) else both
 
     def is_credible(self, mend: Mend) -> bool:
         """An edit that takes code away, or that leads to a gross mistake, may well have caused what is left."""
@@ -94,11 +104,13 @@ class _Round:
     def __init__(self, search: Search, trial: Trial, account: Account) -> None:
         self.search, self.trial, self.account = search, trial, account
         self.runner, self.allowance, self.function = search.runner, search.budget.allowance, trial.function
-        self.probe = probe_of(trial)
-        self.known = Digests(self.function, self.probe, account)
         # Where one known mistake is already named, an edit must do more than turn it into another.
         is_loosely_known = not account.is_firm and any(finding.is_known_mistake for finding in account.findings)
         self.least_gain = 1 if is_loosely_known else -math.inf
+        # Where that mistake is the only one, an edit that mends it is seen to.
+        unexplained = account.hypothesis.unexplained(trial) if is_loosely_known else {}
+        self.probe = probe_of(trial, {self.function.case(number).family for number in unexplained})
+        self.known = Digests(self.function, self.probe, account)
         self.weight = 1 + len(self.probe.encoded_request) // _BYTES_PER_STEP
         self.breakages = self.second_looks = self.steps_left = 0
         self.progress: dict[object, tuple[float, Edit]] = {}  # by the outcome, so that edits with one effect count once

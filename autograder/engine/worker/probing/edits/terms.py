@@ -7,6 +7,7 @@ from autograder.engine.worker.probing.edits.spot import COMMON, RARE, UNCOMMON, 
 from autograder.engine.worker.probing.values import Seen, Sort
 
 _NUMERIC = (Sort.ARRAY, Sort.REAL)
+_EMPTY = {Sort.SEQUENCE: "[]", Sort.SET: "set()", Sort.DICT: "{}"}
 
 
 def _is_kept(spot: Spot) -> bool:
@@ -53,6 +54,8 @@ def copied(spot: Spot) -> Proposals:
         yield spot.wrapped(EditKind.SHARING, rarity, "", ".clone()")
     elif value.sort in (Sort.ARRAY, Sort.INDICES, Sort.SEQUENCE, Sort.SET, Sort.DICT):
         yield spot.wrapped(EditKind.SHARING, rarity, "__import__('copy').deepcopy", "")
+    if is_shared and isinstance(spot.holder, ast.Assign) and value.sort in _EMPTY:
+        yield spot.becomes(EditKind.NAME, UNCOMMON, _EMPTY[value.sort])
 
 
 def rescaled(spot: Spot) -> Proposals:
