@@ -12,9 +12,9 @@ from pathlib import Path
 from classes import write
 from measuring import PGMGRADE, on_cores, seconds, seconds_and_megabytes
 
+from autograder.building.cache import suite_of
 from autograder.building.solutions.styles import in_style
 from autograder.building.solutions.templates import blank_files
-from autograder.building.cache import suite_of
 from autograder.building.source import find_source
 
 LIBRARIES = "import matplotlib.pyplot, nltk, scipy.special, sklearn.metrics\n"

@@ -1,4 +1,4 @@
-"""The built-in assignments. `pgmgrade validate`, which CI runs, grades every style and every known mistake."""
+"""The built-in assignments. `pgmgrade validate` also grades every known mistake."""
 
 import random
 from dataclasses import replace
@@ -28,6 +28,12 @@ def test_the_templates_are_fresh(assignment):
     files = generated_files(find_source(assignment), suite_of(assignment))
     assert {path: path.read_text("utf-8") for path in files} == files, "run `pgmgrade templates`"
     assert set((ROOT / "student_template" / assignment).glob("*.*")) <= set(files)
+
+
+@pytest.mark.parametrize("assignment", POINTS)
+def test_each_style_gets_full_marks(graded, assignment):
+    reports = [graded(solution(assignment, style=style), assignment) for style in find_source(assignment).styles]
+    assert reports and all(verdict.passed or verdict.is_typed for each in reports for verdict in each.verdicts)
 
 
 def test_the_trees_are_in_post_order_and_have_the_shapes_of_real_ones():

@@ -10,6 +10,8 @@ from support import ROOT, mistakes_of, pgmgrade, solution, suite_of, text_of
 from autograder.cases import expectations
 from autograder.cases.expectations import Distribution
 
+pytestmark = pytest.mark.xdist_group("ising")  # so that its cases are built once
+
 ISING = ROOT / "docs/example/ising"
 SAMPLER = """
 import math, random

@@ -133,8 +133,7 @@ def test_installed_from_a_wheel_it_grades_and_hides_its_own_reference(tmp_path):
     run(sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--target", site, ROOT)
     peek = f"open({str(site / 'autograder/project/reference/chain-crf/bilstm_crf.py')!r})"
     assert os.path.exists(peek[6:-2])
-    upload = write(tmp_path / "upload", chain_that(peek, "viterbi_decode"))
-    output = run(
-        site / "bin/pgmgrade", "grade", "chain-crf", upload, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(site)}
-    )
-    assert "FAIL  viterbi_decode" in output and "PermissionError" in output
+    upload = write(tmp_path / "upload", solution("exact-inference", "return max(sizes)", f"return {peek}"))
+    environment = os.environ | {"PYTHONPATH": str(site)}
+    output = run(site / "bin/pgmgrade", "grade", "exact-inference", upload, cwd=tmp_path, env=environment)
+    assert "pass  sum_product" in output and "PermissionError" in output

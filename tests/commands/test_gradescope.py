@@ -14,7 +14,6 @@ import psutil
 import pytest
 from support import ROOT, chain_that, on_linux, pgmgrade, run, write
 
-
 pytestmark = [on_linux, pytest.mark.xdist_group("gradescope")]
 # Gradescope is reported to have no Landlock, so in CI the tests of that path fail where they cannot run.
 MAY_SKIP = "PGMGRADE_TEST_AS_GRADESCOPE" not in os.environ
@@ -36,8 +35,7 @@ WITHOUT_SECCOMP = WITHOUT.format("[['seccomp'], ['prctl', s.Arg(0, s.EQ, 22)]]")
 class Container:
     def __init__(self, root):
         self.root, self.source, self.results = root, root / "source", root / "results/results.json"
-        self.environment = os.environ | {"AUTOGRADER_ROOT": str(root)}
-        self.environment.pop("PYTHONPATH", None)
+        self.environment = os.environ | {"AUTOGRADER_ROOT": str(root), "PIP_COMPILE": "0"}  # which saves a minute
 
     def unpack(self, assignment):
         shutil.rmtree(self.source, ignore_errors=True)
@@ -91,7 +89,6 @@ def assert_fault(results, words):
 @pytest.mark.parametrize(("assignment", "points"), [("chain-crf", 40), ("tree-crf", 25)])
 def test_the_reference_gets_full_marks_and_the_template_none(image, assignment, points):
     image.unpack(assignment)
-    image.set_up()
     results = image.grade(ROOT / "reference" / assignment)
     assert results["score"] == sum(test["max_score"] for test in results["tests"]) == points
     assert {results[key] for key in ("output_format", "test_output_format", "test_name_format")} == {"text"}

@@ -77,7 +77,7 @@ def test_no_example_that_students_see_is_an_answer(graded, assignment):
     kit = kit_files(source, suite)
     texts = [(ROOT / "docs/students.md").read_text("utf-8"), kit["README.md"].decode(), kit["answers.txt"].decode()]
     examples = {example for text in texts for example in re.findall(r"`([^`\n]+)`", text)}
-    examples |= {question.form.example for question in suite.questions if hasattr(question.form, "example")}
+    examples |= {example for text in texts for example in re.findall(r"written like (.*)\.", text)}
     assert len(examples) > 20
     for example in examples:
         typed = "".join(f"{question.key} = {example}\n" for question in suite.questions)
