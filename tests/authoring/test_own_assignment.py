@@ -51,6 +51,12 @@ def test_validate_lists_all_that_is_wrong_and_other_commands_only_warn(hmm, tmp_
     assert "Warning: the mistake filtering" in pgmgrade("kit", hmm, "--out", tmp_path / "kit")
 
 
+def test_a_style_is_held_only_to_the_functions_that_it_writes(hmm):
+    write(hmm / "styles", {"unrelated.py": "def helper():\n    return 1\n"})
+    output = pgmgrade("validate", hmm, "--quick", "--seeds", 1)
+    assert "no findings" in output and "nothing independent confirms" in output
+
+
 def test_validate_finds_a_hole_with_no_mistakes_written(hmm):
     edit(hmm / "checks.py", "mistakes=MISTAKES, ", "", 'on=("posteriors",)', 'on=("log_likelihood",)')
     edit(hmm / "checks.py", 'families=("long",))', 'families=("long",), on=("log_likelihood",))')

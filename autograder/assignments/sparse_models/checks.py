@@ -14,11 +14,14 @@ from .mistakes import MISTAKES
 from .questions import questions
 from .solutions import MANUAL, PREFACE
 
+SMALL = ("small", "few rows")
+
 
 def function(name: str, outputs: list[str], families: list[Family], points: float, **options: Any) -> Function:
+    small = [family.name for family in families if family.name in SMALL]
     checks = [
-        Check("small cases", points * 3 / 8, ("small",)),
-        Check("larger cases", points / 2, tuple(family.name for family in families[1:])),
+        Check("small cases", points * 3 / 8, small),
+        Check("larger cases", points / 2, [family.name for family in families if family.name not in SMALL]),
         Check("inputs left unchanged", points / 8, on=(OVERWRITTEN,), needs="small cases"),
     ]
     return Function(name, outputs, families, checks, tensors=False, **options)
@@ -36,6 +39,8 @@ def on_regressions(name: str, outputs: list[str], points: float, least: int = 1,
         families.append(
             Family("more columns than rows, and copies", problem((12, 20), (21, 30), True), visible=4, hidden=16)
         )
+    if name == "fit_lasso":  # where n - 1 for n changes the objective by more than a solver's tolerance
+        families.append(Family("few rows", problem((2, 3), (1, 1)), visible=4, hidden=4))
     return function(name, outputs, families, points, **options)
 
 

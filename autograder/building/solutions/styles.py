@@ -22,6 +22,10 @@ def in_style(blank: Files, style: str) -> Files:
     return {file: ast.unparse(ast.Module(helpers + tree.body, [])) + "\n" for file, tree in trees.items()}
 
 
+def defines(style: str, name: str) -> bool:
+    return any(isinstance(node, ast.FunctionDef) and node.name == name for node in ast.walk(ast.parse(style)))
+
+
 def _class_for(node: ast.ClassDef, classes: list[ast.ClassDef]) -> ast.ClassDef | None:
     """The template's class of that name or, if it was renamed, the only one with the same graded methods."""
 

@@ -10,7 +10,7 @@ import numpy as np
 from autograder.building.generated import right_answers, template_files
 from autograder.building.solutions.mistakes import MistakeMaker
 from autograder.building.solutions.reference import Files, Reference
-from autograder.building.solutions.styles import in_style
+from autograder.building.solutions.styles import defines, in_style
 from autograder.building.solutions.templates import blank_files
 from autograder.building.source import Source
 from autograder.cases import costs
@@ -53,6 +53,7 @@ class Probe:
     seed: int
     function: str | None = None  # the label of the one that is wrong
     mistake: str | None = None
+    left_out: tuple[str, ...] = ()  # the labels of the functions that a style does not write
 
 
 @dataclass
@@ -66,10 +67,11 @@ class Outcome:
 def probes(source: Source, suites: dict[int, Suite]) -> Iterator[Probe]:
     reference, (first, suite) = Reference(source), next(iter(suites.items()))
     answers, blank = right_answers(source, suite), blank_files(reference.files)
-    styles = {f"styles/{name}": in_style(blank, style) for name, style in source.styles.items()}
     for seed in suites:
-        for name, files in ({"the reference": reference.files} | styles).items():
-            yield Probe(ProbeKind.RIGHT, name, files | answers, seed)
+        yield Probe(ProbeKind.RIGHT, "the reference", reference.files | answers, seed)
+        for name, style in source.styles.items():
+            left_out = tuple(each.label for each in suite.functions if not defines(style, each.target.name))
+            yield Probe(ProbeKind.RIGHT, f"styles/{name}", in_style(blank, style) | answers, seed, left_out=left_out)
         yield Probe(ProbeKind.TEMPLATE, "the template", template_files(source, suites[seed]), seed)
     callees = {
         each.target for function in suite.functions for variant in function.with_stand_ins for each in variant.stand_ins
@@ -101,9 +103,12 @@ def try_probe(suites: dict[int, Suite], launchers: LauncherOnDemand, probe: Prob
         suite = replace(
             suite, functions=[each for each in suite.functions if each.label == probe.function], questions=[]
         )
+    elif probe.left_out:
+        suite = replace(suite, questions=[])  # some count only with the code
     submission = Submission({file: text.encode() for file, text in probe.files.items()})
     grading = grade(suite, submission, launchers.get(), Options(search=False))
-    errors = {name: error for each in grading.examinations for name, error in _errors(each.trial).items()}
+    written = [each for each in grading.examinations if each.function.label not in probe.left_out]
+    errors = {name: error for each in written for name, error in _errors(each.trial).items()}
     return Outcome(probe, grading.report.score, _problem(probe, grading, suite), errors)
 
 
@@ -113,7 +118,11 @@ def _problem(probe: Probe, grading: Grading, suite: Suite) -> str | None:
         return _problem_with_a_mistake(probe, grading, suite)
     if probe.kind in (ProbeKind.TEMPLATE, ProbeKind.STUB):
         return next((f'passes "{verdict.name}"' for verdict in verdicts if verdict.score), None)
-    failed = [verdict for verdict in verdicts if not verdict.passed and verdict.subject != probe.function]
+    failed = [
+        verdict
+        for verdict in verdicts
+        if not verdict.passed and verdict.subject not in (probe.function, *probe.left_out)
+    ]
     if probe.kind is ProbeKind.BROKEN_CALLEE:
         failed = [verdict for verdict in failed if not verdict.is_typed]
     return next((f'fails "{verdict.name}" with seed {probe.seed}: {verdict.output}' for verdict in failed), None)

@@ -8,6 +8,7 @@ from autograder.building.generated import generated_files
 from autograder.building.packaging.contents import bundle_files, kit_files
 from autograder.building.packaging.leaks import solutions_in_files
 from autograder.building.solutions.reference import Reference
+from autograder.building.solutions.styles import defines
 from autograder.building.source import Source
 from autograder.cases.display import listed
 from autograder.cases.suite import Suite
@@ -35,7 +36,7 @@ def remarks_on(source: Source) -> Iterator[str]:
     """A wrong reference passes its own cases, so only something written apart from it can show that it is right."""
     unconfirmed = []
     for function in source.assignment.functions:
-        has_style = any(f"def {function.name.rpartition('.')[2]}(" in style for style in source.styles.values())
+        has_style = any(defines(style, function.name.rpartition(".")[2]) for style in source.styles.values())
         has_property = any(isinstance(each, Property) for check in function.checks for each in check.on)
         if not (has_style or has_property):
             unconfirmed.append(function.name)
