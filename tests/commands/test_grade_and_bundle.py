@@ -32,7 +32,7 @@ def test_grade_reports_in_the_terminal_and_in_json_and_exits_0(tmp_path):
 def test_the_readmes_example_gives_the_feedback_that_it_shows():
     output = " ".join(pgmgrade("grade", "chain-crf", "docs/example/submission", cwd=ROOT).split())
     shown = (ROOT / "README.md").read_text("utf-8").split("then prints:\n\n```")[1].split("```")[0].split("\n\n")
-    assert all(" ".join(part.split()) in output for part in (*shown[:2], *shown[-2:]))  # Hypothesis may pick another case
+    assert all(" ".join(part.split()) in output for part in (*shown[:2], *shown[-2:]))  # the case may be another
 
 
 def test_markup_in_a_students_text_stays_text(tmp_path):
