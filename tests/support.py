@@ -53,8 +53,8 @@ def chain_that(code, method="log_score", then="return right(self, *arguments)"):
 
 def with_few_cases(function):
     """For tests of what happens to any call, which need not meet every case."""
-    kept = {(case.family, case.visible): case for case in reversed(function.cases)}.values()
-    cases = [case for case in function.cases if case in kept or case.number in function.probes]
+    firsts = {(case.family, case.visible): case for case in reversed(function.cases)}.values()
+    cases = [case for case in function.cases if case in firsts or case.number in function.probes]
     return replace(function, cases=cases, signatures=[], with_stand_ins=[])
 
 

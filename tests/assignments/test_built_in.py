@@ -30,7 +30,7 @@ def test_the_templates_are_fresh(assignment):
     assert set((ROOT / "student_template" / assignment).glob("*.*")) <= set(files)
 
 
-@pytest.mark.parametrize("assignment", POINTS)
+@pytest.mark.parametrize("assignment", ["chain-crf", "tree-crf", "sparse-models"])  # tests/authoring validates the rest
 def test_each_style_gets_full_marks(graded, assignment):
     reports = [graded(solution(assignment, style=style), assignment) for style in find_source(assignment).styles]
     assert reports and all(verdict.passed or verdict.is_typed for each in reports for verdict in each.verdicts)

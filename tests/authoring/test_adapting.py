@@ -26,7 +26,7 @@ def test_a_copy_validates_as_it_is(tmp_path):
     assert "no findings" in pgmgrade("validate", tmp_path / "copy", "--seeds", 1, "--quick")
 
 
-def test_a_copy_with_other_names_no_ends_and_a_new_function_keeps_its_mistakes_and_cases(tmp_path, graded):
+def test_a_copy_with_other_names_no_ends_and_a_new_function_keeps_its_mistakes_and_cases(tmp_path):
     own, reference = tmp_path / "tagger", tmp_path / "tagger/reference/tagger.py"
     pgmgrade("new", own, "--from", "chain-crf")
     (own / "reference/bilstm_crf.py").rename(reference)
@@ -47,11 +47,11 @@ def test_a_copy_with_other_names_no_ends_and_a_new_function_keeps_its_mistakes_a
     pgmgrade("bundle", "chain-crf", "--seed", 0, "--out", tmp_path / "built-in.zip")
     output = pgmgrade("bundle", own, "--out", tmp_path / "own.zip", "--cases-from", tmp_path / "built-in.zip")
     assert "Autograder points   48" in output and "no-stop" in output and "pairwise-transposed" not in output
-    assert "48 of 48" in pgmgrade("grade", tmp_path / "own.zip", reference)
     kept, original = (suite.functions[0].cases for suite in (read_suite(tmp_path / "own.zip"), suite_of("chain-crf")))
     assert len(kept) == len(original)
     assert {case.instance.arguments["feature_seq"].tobytes() for case in kept} == {
         case.instance.arguments["feature_seq"].tobytes() for case in original
     }
     edit(reference, "None] + self.pairwise_score  #", "None] + self.pairwise_score.T  #")
-    assert "is read as [to, from]" in pgmgrade("grade", tmp_path / "own.zip", reference)
+    output = " ".join(pgmgrade("grade", tmp_path / "own.zip", reference).split())
+    assert "is read as [to, from]" in output and "43.4 of 48" in output

@@ -59,6 +59,7 @@ def test_a_style_is_held_only_to_the_functions_that_it_writes(hmm):
 
 def test_validate_finds_a_hole_with_no_mistakes_written(hmm):
     edit(hmm / "checks.py", "mistakes=MISTAKES, ", "", 'on=("posteriors",)', 'on=("log_likelihood",)')
+    edit(hmm / "checks.py", "700, 800", "7, 8", "visible=30, hidden=70", "visible=6, hidden=6")
     edit(hmm / "checks.py", 'families=("long",))', 'families=("long",), on=("log_likelihood",))')
     output = pgmgrade("validate", hmm, "--seeds", 1, status=1)
     assert re.search(

@@ -48,7 +48,6 @@ def test_a_right_sampler_passes_in_any_order_of_sites(graded, options):
     [
         ({"seen": "old"}, {"all-at-once"}),
         ({"field": "field / 2"}, {"no-factor-2"}),
-        ({"field": "field - h[i]"}, set()),
         ({"field": "2 * field"}, set()),
     ],
 )

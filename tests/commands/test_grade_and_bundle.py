@@ -5,7 +5,7 @@ import sys
 import zipfile
 
 import pytest
-from support import HMM, ROOT, chain, chain_that, on_linux, pgmgrade, run, solution, suite_of, write
+from support import HMM, ROOT, chain, on_linux, pgmgrade, run, solution, suite_of, write
 
 from autograder import __version__
 from autograder.engine.storage.suites import read_suite
@@ -24,9 +24,7 @@ def test_grade_reports_in_the_terminal_and_in_json_and_exits_0(tmp_path):
     assert "39 of 40 points" in output and output.count("Equation 7 takes their mean") == 1
     assert results["score"] == 39 == round(sum(test["score"] for test in results["tests"]), 2)
     assert all({"name", "score", "max_score", "status", "output"} <= test.keys() for test in results["tests"])
-    assert {test["extra_data"]["mistake"] for test in results["tests"] if test["status"] == "failed"} == {
-        "sum-over-batch"
-    }
+    assert {test["extra_data"]["mistake"] for test in results["tests"] if "extra_data" in test} == {"sum-over-batch"}
 
 
 def test_the_readmes_example_gives_the_feedback_that_it_shows():
@@ -36,8 +34,9 @@ def test_the_readmes_example_gives_the_feedback_that_it_shows():
 
 
 def test_markup_in_a_students_text_stays_text(tmp_path):
-    write(tmp_path, chain_that("raise ValueError('[/bold] [link=x]here[/link] :smile:')"))
-    assert "[/bold] [link=x]here[/link] :smile:" in pgmgrade("grade", "chain-crf", tmp_path)
+    markup = "[/bold] [link=x]here[/link] :smile:"
+    write(tmp_path, {"hmm.py": f"def forward_backward(*_): raise ValueError({markup!r})"})
+    assert f"ValueError: {markup}" in pgmgrade("grade", HMM, tmp_path)
 
 
 @pytest.mark.parametrize(
@@ -80,18 +79,17 @@ def test_the_version_is_the_changelogs_latest():
     assert (ROOT / "CHANGELOG.md").read_text("utf-8").split("\n## ")[1].startswith(__version__)
 
 
-def test_bundles_draw_secret_seeds_and_cases_from_keeps_the_instances(tmp_path):
-    settings = 'based_on: exact-inference\nchecks: {"sum_product: messages": {points: 12}}'
-    pgmgrade("bundle", "exact-inference", "--out", tmp_path / "first.zip")
-    pgmgrade("bundle", "exact-inference", "--out", tmp_path / "second.zip")
-    changed = write(tmp_path / "hw", {"settings.yaml": settings})
+def test_bundles_draw_secret_seeds_and_cases_from_keeps_the_instances(hmm, tmp_path):
+    pgmgrade("bundle", hmm, "--out", tmp_path / "first.zip")
+    pgmgrade("bundle", hmm, "--out", tmp_path / "second.zip")
+    changed = write(hmm, {"settings.yaml": 'checks: {"forward_backward: posteriors": {points: 12}}'})
     output = pgmgrade("bundle", changed, "--out", tmp_path / "fixed.zip", "--cases-from", tmp_path / "first.zip")
     first, second, fixed = (read_suite(tmp_path / f"{name}.zip") for name in ("first", "second", "fixed"))
     assert requests(second, False) != requests(first, False) == requests(fixed, False)
     assert requests(first, True) == requests(fixed, True)
-    assert "Autograder points   36.5" in output
+    assert "Autograder points   18" in output
     wrong = ["bundle", "tree-crf", "--out", tmp_path / "x.zip", "--cases-from", tmp_path / "first.zip"]
-    assert "a bundle of exact-inference" in pgmgrade(*wrong, status=2)
+    assert "a bundle of hmm" in pgmgrade(*wrong, status=2)
 
 
 def test_a_bundle_is_pinned_and_holds_nothing_that_builds(tmp_path):
@@ -110,12 +108,12 @@ def test_a_newer_format_is_refused_by_name(tmp_path):
 def test_show_hidden_prints_a_hidden_case_of_a_bundle_and_lines_that_open_it(tmp_path):
     pgmgrade("bundle", HMM, "--out", tmp_path / "b.zip", "--seed", 0)
     (function,) = read_suite(tmp_path / "b.zip").functions
-    case = next(case for case in function.cases if not case.visible and case.size["K"] > 1)
-    first = float(case.instance.arguments["transition"].sum(axis=0).max())
+    seen = {case.instance.arguments["initial"][0] for case in function.cases if case.visible}
+    first = min({case.instance.arguments["initial"][0] for case in function.cases} - seen)
     code = f"""
 right = forward_backward
 def forward_backward(*arguments):
-    assert abs(arguments[1].sum(axis=0).max() - {first}) > 1e-12, "MINE"
+    assert abs(arguments[0][0] - {first}) > 1e-12, "MINE"
     return right(*arguments)
 """
     upload = write(tmp_path / "upload", {"hmm.py": solution(HMM)["hmm.py"] + code})

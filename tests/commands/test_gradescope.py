@@ -1,5 +1,7 @@
 """A bundle, from the zip to results.json, as Gradescope runs it."""
 
+import functools
+import io
 import json
 import os
 import shutil
@@ -32,6 +34,13 @@ WITHOUT_LANDLOCK = WITHOUT.format("[[444]]")
 WITHOUT_SECCOMP = WITHOUT.format("[['seccomp'], ['prctl', s.Arg(0, s.EQ, 22)]]")
 
 
+@functools.cache
+def bundle_of(assignment):
+    with tempfile.TemporaryDirectory() as folder:
+        pgmgrade("bundle", assignment, "--out", Path(folder, "bundle.zip"), "--seed", 0)
+        return Path(folder, "bundle.zip").read_bytes()
+
+
 class Container:
     def __init__(self, root):
         self.root, self.source, self.results = root, root / "source", root / "results/results.json"
@@ -39,11 +48,9 @@ class Container:
 
     def unpack(self, assignment):
         shutil.rmtree(self.source, ignore_errors=True)
-        pgmgrade("bundle", assignment, "--out", self.root / "bundle.zip", "--seed", 0)
-        with zipfile.ZipFile(self.root / "bundle.zip") as bundle:
+        with zipfile.ZipFile(io.BytesIO(bundle_of(assignment))) as bundle:
             bundle.extractall(self.source)
             assert bundle.getinfo("run_autograder").external_attr >> 16 & 0o111
-        (self.root / "bundle.zip").unlink()
         shutil.copy(self.source / "run_autograder", self.root)
         (self.root / "run_autograder").chmod(0o755)
 
@@ -55,7 +62,7 @@ class Container:
             shutil.rmtree(self.root / folder, ignore_errors=True)
             (self.root / folder).mkdir()
         if isinstance(files, Path):
-            files = {path.name: path.read_bytes() for path in files.glob("*.py")}
+            files = {path.name: path.read_bytes() for path in files.glob("*.*")}
         write(self.root / "submission", files)
 
     def grade(self, files, landlock=True):
@@ -104,10 +111,7 @@ def test_a_plain_checkout_works_too(image):
     for script in ("setup.sh", "run_autograder"):
         shutil.copy(ROOT / script, image.source)
     image.set_up(PGMGRADE_ASSIGNMENT="exact-inference")
-    assert (
-        image.grade({path.name: path.read_bytes() for path in ROOT.glob("reference/exact-inference/*.*")})["score"]
-        == 26.5
-    )
+    assert image.grade(ROOT / "reference/exact-inference")["score"] == 26.5
 
 
 @as_root
@@ -139,9 +143,10 @@ def test_without_landlock_grade_refuses_to_leave_a_readable_bundle_to_student_co
     assert "40 of 40" in run(*command, ROOT / "reference/chain-crf", "--trust")
 
 
-def test_a_kernel_without_seccomp_fails_the_set_up_and_not_the_students(container):
-    command = [sys.executable, "-c", WITHOUT_SECCOMP, "bash", container.source / "setup.sh"]
-    output = run(*command, env=container.environment, status=1)
+def test_a_kernel_without_seccomp_fails_the_set_up_and_not_the_students(image):
+    image.unpack("exact-inference")
+    command = [sys.executable, "-c", WITHOUT_SECCOMP, "bash", image.source / "setup.sh"]
+    output = run(*command, env=image.environment, status=1)
     assert "would fail on every submission" in output and "seccomp" in output
 
 
@@ -194,7 +199,7 @@ def test_the_limit_on_attempts_is_off_unless_set(image, tmp_path):
     earlier = [{"submission_time": f"2021-03-01T{hour}:00:00-08:00", "score": hour - 15} for hour in (20, 21)]
     metadata = {"created_at": "2021-03-01T23:00:00-08:00", "previous_submissions": earlier}
     write(image.root, {"submission_metadata.json": json.dumps(metadata)})
-    limited = write(tmp_path, {"settings.yaml": "based_on: chain-crf\nattempts_per_day: 2"})
-    for assignment, score in [("chain-crf", 40), (limited, 6)]:
+    limited = write(tmp_path, {"settings.yaml": "based_on: exact-inference\nattempts_per_day: 2"})
+    for assignment, score in [("exact-inference", 26.5), (limited, 6)]:
         image.unpack(assignment)
-        assert image.grade(ROOT / "reference/chain-crf")["score"] == score
+        assert image.grade(ROOT / "reference/exact-inference")["score"] == score

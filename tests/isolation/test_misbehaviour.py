@@ -117,7 +117,7 @@ def test_a_stop_in_the_middle_of_a_family_is_explained_under_every_check_that_it
 
 
 def test_a_failing_function_cannot_spoil_the_process_for_the_next(graded):
-    report = graded(chain_that("torch.stack = None; 1 / 0"), only=BOTH)
+    report = graded(chain_that("torch.stack = None; 1 / 0"), only=BOTH, altered=with_few_cases)
     assert points_of(report, "viterbi_decode") == 16
 
 

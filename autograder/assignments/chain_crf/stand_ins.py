@@ -3,9 +3,12 @@
 Each treats the sequences of a batch apart, and log Z stays above every score. Neither is a step towards a solution.
 """
 
-from typing import Any
+from __future__ import annotations
 
-from torch import Tensor
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:  # a command whose cases are cached need not wait for torch
+    from torch import Tensor
 
 
 def headroom(self: Any, feature_seq: Tensor) -> Tensor:

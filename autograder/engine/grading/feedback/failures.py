@@ -47,7 +47,7 @@ def traceback(failure: Failure, submission: Submission, suite: Suite) -> str:
         place = submission.name_of_place(file, line) if file in submission.cells else f'File "{file}", line {line}'
         lines += [f"  {place}, in {function}", f"    {source_line(submission, file, line)}"]
     if failure.types:
-        lines.append(f"{failure.types[0]}: {failure.message}".rstrip(": "))
+        lines.append(f"{failure.types[0]}: {failure.message}" if failure.message else failure.types[0])
     if "ModuleNotFoundError" in failure.types:
         lines.append(f"If that module is yours, upload it. Otherwise do without it: {what_is_installed(suite)}")
     if "PermissionError" in failure.types:
