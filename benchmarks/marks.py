@@ -78,9 +78,10 @@ def results_for(folder, launcher, only):
         return grade(suite, Submission({file: text.encode() for file, text in files.items()}), launcher).report
 
     styles = {path.name: {file.name: file.read_text() for file in path.glob("*.py")} for path in folder.glob("right/*")}
-    for name, files in sorted(styles.items()) if not only else ():
-        report = report_of(files)
-        print(f"{folder.name}, right, {name}: {report.score:g} of {report.max_score:g}")
+    if not only or folder.name in only:
+        for name, files in sorted(styles.items()):
+            report = report_of(files)
+            print(f"{folder.name}, right, {name}: {report.score:g} of {report.max_score:g}")
     marks = json.loads((folder / "marks.json").read_text())
     for entry in json.loads((folder / "wrong.json").read_text()):
         if only and entry["id"] not in only and folder.name not in only:

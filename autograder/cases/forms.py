@@ -187,7 +187,8 @@ class Sets(Form):
         """Without brackets, anything between two runs of letters parts sets, as in "PQR, RST" and "P Q R, R S T"."""
         is_spaced = "," in piece and re.search(r"\w +\w", piece)
         groups: list[str] = []
-        for chunk in piece.split(",") if is_spaced else [piece]:
+        chunks = piece.split(",") if is_spaced else [piece]
+        for chunk in chunks:
             words = re.findall(r"\w+", chunk)
             groups += words if any(len(word) > 1 for word in words) else ["".join(words)]
         return groups

@@ -18,7 +18,8 @@ def mapped(change: Callable[[Any], Any], value: Any) -> Any:
 def leaves(value: Any, path: tuple[Any, ...] = ()) -> Iterator[tuple[tuple[Any, ...], Any]]:
     """Each leaf, after the keys and indices that lead to it."""
     if isinstance(value, (dict, list, tuple)):
-        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+        items = value.items() if isinstance(value, dict) else enumerate(value)
+        for key, item in items:
             yield from leaves(item, (*path, key))
     else:
         yield path, value

@@ -33,7 +33,9 @@ class OutputFolder:
             raise UsageError(f"{path} is a file. Give --out a folder.")
         self.path = path
         self.hashes: dict[str, set[str]] = {}  # by name, of every version that was written
-        for line in (path / RECORD).read_bytes().splitlines() if (path / RECORD).is_file() else ():
+        if not (path / RECORD).is_file():
+            return
+        for line in (path / RECORD).read_bytes().splitlines():
             with contextlib.suppress(ValueError):  # a line that a full disk cut short vouches for nothing
                 _, name, digest = json.loads(line)
                 self.hashes.setdefault(name, set()).add(digest)

@@ -63,8 +63,9 @@ def chains(
         pairwise += offsets(generator, signs)
         if from_words:
             bias += offsets(generator, signs)
-        for scores in end_scores.values() if ends else ():
-            scores += offsets(generator, signs)
+        if ends:
+            for scores in end_scores.values():
+                scores += offsets(generator, signs)
 
     weights = {"linear_transform.weight": weight, "linear_transform.bias": bias, "pairwise_score": pairwise}
     weights |= end_scores

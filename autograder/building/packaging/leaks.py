@@ -90,7 +90,9 @@ def solutions_in_files(reference: Reference, suite: Suite, files: Mapping[str, b
         squeezed = _squeezed(text)
         if leaked := next((line for key, line in lines.items() if key in squeezed), None):
             yield f"the {package}'s {name} holds a line of a solution: {leaked}"
-        for question in suite.questions if not name.endswith(".gz") else ():
+        if name.endswith(".gz"):
+            continue
+        for question in suite.questions:
             answer = re.escape(_squeezed(question.form.write(question.answer)))
             if re.search(rf"(?<![\w.]){re.escape(question.key)}[=:]{answer}(?![\d.])", re.sub(r"[ \t]", "", text)):
                 yield f"the {package}'s {name} holds the answer to question {question.key}"

@@ -55,7 +55,9 @@ def variables_in(code: str) -> set[str]:
 
 
 def renamed(code: str, renaming: Renaming) -> str:
-    for token in reversed(tokens_of(code)) if renaming else ():
+    if not renaming:
+        return code
+    for token in reversed(tokens_of(code)):
         if token.is_variable and token.value in renaming:
             code = code[: token.start] + renaming[token.value] + code[token.end :]
     return code
@@ -92,9 +94,9 @@ def _swap_operands(operations: list[ast.BinOp]) -> None:
 def occurrences(pattern: str, code: str, unknown: frozenset[str] = frozenset()) -> list[tuple[int, int, Renaming]]:
     """Where the pattern stands, in the first spelling that occurs. Each `unknown` name matches any one variable."""
     haystack = tokens_of(code)
-    for spelling in spellings_of(pattern):
-        needle, found = tokens_of(spelling), []
-        for first in range(len(haystack) - len(needle) + 1) if needle else ():
+    for needle in filter(None, map(tokens_of, spellings_of(pattern))):
+        found = []
+        for first in range(len(haystack) - len(needle) + 1):
             if haystack[first].value != needle[0].value and needle[0].value not in unknown:
                 continue
             window = haystack[first : first + len(needle)]

@@ -29,9 +29,10 @@ def units_in(tree: ast.Module) -> Iterator[Unit]:
     for node in tree.body:
         for name in _bound_by(node) or [""]:
             yield Unit(name, node)
-        for method in node.body if isinstance(node, ast.ClassDef) else ():
-            if isinstance(method, ast.FunctionDef):
-                yield Unit(f"{node.name}.{method.name}", method, node.name)  # type: ignore[attr-defined]
+        if isinstance(node, ast.ClassDef):
+            for method in node.body:
+                if isinstance(method, ast.FunctionDef):
+                    yield Unit(f"{node.name}.{method.name}", method, node.name)
 
 
 def _bound_by(node: ast.stmt) -> list[str]:

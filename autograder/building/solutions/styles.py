@@ -40,7 +40,9 @@ def _class_for(node: ast.ClassDef, classes: list[ast.ClassDef]) -> ast.ClassDef 
 
 
 def _replace(node: Any, bodies: list[list[Any]]) -> bool:
-    for body in bodies if isinstance(node, ast.FunctionDef) else ():
+    if not isinstance(node, ast.FunctionDef):
+        return False
+    for body in bodies:
         for index, old in enumerate(body):
             if isinstance(old, ast.FunctionDef) and old.name == node.name:
                 body[index] = node

@@ -124,8 +124,10 @@ class _SuiteBuilder:
         functions = self.earlier.functions if self.earlier else []
         same = [each for each in functions if each.target.full_name == target.full_name]
         same = same or [each for each in functions if each.target.name == target.name]
+        if len(same) != 1:
+            return {}
         kept: Kept = {}
-        for case in same[0].cases if len(same) == 1 else ():
+        for case in same[0].cases:
             if case.visible == visible:
                 kept.setdefault(case.family, []).append(case.instance)
         return kept

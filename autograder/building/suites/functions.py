@@ -118,7 +118,9 @@ class FunctionBuilder:
         firsts = {case.family: case for case in reversed(function.cases)}.values()
         for case, request in zip(firsts, signatures.requests_of(firsts).values()):
             checks = [check for check in function.checks if check.share == 1 and case.family in check.families]
-            for facet in wrong_facets(function, case, oracle.as_a_student_would(request)) if checks else ():
+            if not checks:
+                continue
+            for facet in wrong_facets(function, case, oracle.as_a_student_would(request)):
                 if any(check.covers(facet) for check in checks):
                     raise oracle.refusal(
                         f'fails its own case {case.number} ({case.family}) in "{facet.title}" when it is run again as '
@@ -133,7 +135,8 @@ class FunctionBuilder:
         probes = signatures.probes_among(function, cases, singles, signatures.PROBES)
         stored = [Signature(_ids(wrong), codec.encode(each)) for wrong, each in zip(self.wrongs, singles)]
         seen, pairs = {signatures.rounded(each, probes) for each in singles}, []
-        for pair in signatures.likely_pairs(self.wrongs, function.points) if not function.stand_ins else ():
+        candidates = [] if function.stand_ins else signatures.likely_pairs(self.wrongs, function.points)
+        for pair in candidates:
             both = self.maker.together(*(self.wrongs[index] for index in pair))
             outputs = bench.stored(both, probes, requests) if both else {}
             is_new = both and signatures.rounded(outputs, probes) not in seen

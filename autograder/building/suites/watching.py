@@ -99,10 +99,12 @@ def familiar_numbers(reference: Reference, target: Target, probes: list[Case]) -
         numbers.update(values.numbers_of(list(values.reals_in(value, depth=0))))
         return value
 
+    if not probes:
+        return {}
     blank = blank_files(reference.files)
     solutions = [reference.files, *(in_style(blank, style) for style in reference.source.styles.values())]
     with mock.patch.dict(vars(builtins), {SEE: see, BEFORE: lambda *_: None, AFTER: see}):
-        for files in solutions if probes else ():
+        for files in solutions:
             # A style that does not run is a finding of validate, and no reason to stop here.
             with contextlib.suppress(Exception), reference.running(_instrumented(files)) as modules:
                 for case in probes:

@@ -11,9 +11,8 @@ from autograder.engine.messages import Edit, EditShown, FailureKind, Place
 from autograder.engine.sandbox.runner import Allowance, Runner, order_for
 
 CASES_TRIED_ALONE = 4
-FURTHER_DRAWS = (
-    700  # for code that uses random numbers: one that is wrong on 2% of its calls survives once in a million
-)
+# For code that uses random numbers. One that is wrong on 2% of its calls survives them once in a million.
+FURTHER_DRAWS = 700
 STEPS_FOR_FURTHER_DRAWS = 150_000
 
 
@@ -100,11 +99,15 @@ class Examination:
             self._draw_again()
         if was_right and not self.trial.is_right():
             self._account_for_hidden_faults(broken)
-        for proof in self.proofs if not suite.by_checks_alone else ():
+        if not suite.by_checks_alone:
+            self._accept_first_sound_proof(suite)
+        self.runner.workers.tidy(suspect=not self.trial.is_right())
+
+    def _accept_first_sound_proof(self, suite: Suite) -> None:
+        for proof in self.proofs:
             if (mistakes := self._borne_out(proof, suite)) is not None:
                 self.mistakes, self.is_proved = mistakes, True
-                break
-        self.runner.workers.tidy(suspect=not self.trial.is_right())
+                return
 
     def _account_for_hidden_faults(self, broken: set[str]) -> None:
         other = None if self.trial.function.stand_ins else self._trial_with_stand_ins(broken, visible=False)

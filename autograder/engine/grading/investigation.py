@@ -31,8 +31,8 @@ class Investigator:
         proofs = [Proof(trial, account, [Mistake(finding) for finding in account.findings])]
         if self.may_search and not trial.is_right_alone:
             proofs = self._with_edits(examination, proofs[0]) + proofs
-        for proof in proofs[:1] if self.may_search else ():
-            self._locate(proof)
+        if self.may_search:
+            self._locate(proofs[0])
         for proof in proofs[1:]:
             _share_places(proofs[0], proof)
         examination.mistakes = proofs[0].mistakes

@@ -41,7 +41,9 @@ class Mark:
 
 
 def share_of(mistake: Mistake, suite: Suite) -> float:
-    return 0.0 if mistake.is_a_callees else suite.costs[mistake.finding.id if mistake.finding else "slip"]
+    if mistake.is_a_callees:
+        return 0.0
+    return suite.costs[mistake.finding.id if mistake.finding else "slip"]
 
 
 def identity_of(mistake: Mistake) -> object:

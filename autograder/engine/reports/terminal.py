@@ -52,8 +52,9 @@ def print_report(report: Report, in_full: bool, more: Callable[[Verdict], str] =
             table.add_row(*_row(verdicts[0].name, verdicts, verdicts[0].summary))
             continue
         table.add_row(*_row(subject, verdicts, _remark(verdicts)))
-        for verdict in verdicts if in_full else ():
-            table.add_row(*_row(f"  {verdict.title}", [verdict], "" if verdict.is_marked else verdict.summary))
+        if in_full:
+            for verdict in verdicts:
+                table.add_row(*_row(f"  {verdict.title}", [verdict], "" if verdict.is_marked else verdict.summary))
     out.print(table)
 
 

@@ -40,8 +40,9 @@ def working_copy(folder: Path, suite: Suite, in_notebook: bool = False) -> Submi
     submission = open_submission(paths, suite)
     present = [file for file in suite.templates if file not in submission.missing]
     in_place = [file for file in present if _holds(folder / file, submission.files[file])]
-    for file in in_place if in_notebook else ():
-        submission.cells[file] = [Cell(f"the cell that writes {file}", number=0, first_line=1, lines_left_out=1)]
+    if in_notebook:
+        for file in in_place:
+            submission.cells[file] = [Cell(f"the cell that writes {file}", number=0, first_line=1, lines_left_out=1)]
     return replace(submission, folder=folder.resolve()) if in_place == present else submission
 
 

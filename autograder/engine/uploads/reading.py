@@ -86,7 +86,8 @@ class Upload:
         elif isinstance(origin, Path) and origin.is_dir():
             self._add_folder(origin)
         else:
-            for path in origin if isinstance(origin, list) else [origin]:
+            paths = origin if isinstance(origin, list) else [origin]
+            for path in paths:
                 self.entries[PurePosixPath(path.name)] = Entry(path.stat().st_size, path.read_bytes, path=path)
 
     def read(self, name: PurePosixPath) -> bytes:

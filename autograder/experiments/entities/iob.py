@@ -51,7 +51,10 @@ def read_iob(path: Path, columns: Sequence[int] | None = None) -> list[TaggedSen
 
 def cells(line: str) -> list[str]:
     """Where tabs separate the columns, a word may hold a space."""
-    return [cell.strip(" ") for cell in re.split(r"\t+" if "\t" in line else " +", line)] if line.strip() else []
+    if not line.strip():
+        return []
+    separator = r"\t+" if "\t" in line else " +"
+    return [cell.strip(" ") for cell in re.split(separator, line)]
 
 
 def layout_of(path: Path, rows: list[list[str]], columns: Sequence[int] | None) -> Layout:

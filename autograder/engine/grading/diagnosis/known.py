@@ -133,7 +133,8 @@ def _breaks_down(stored: dict[str, tuple[bool, Any]], output: str) -> bool:
 def recognise(trial: Trial, suite: Suite, rearranging: Rearranging | None = None, *also: Finding) -> list[Known]:
     """The best single mistake and the best pair, as far as they fit. Where two fit equally well, neither is named."""
     best = []
-    for count in (1,) if rearranging else (1, 2):
+    counts = (1,) if rearranging else (1, 2)
+    for count in counts:
         ranked: dict[tuple[int, int], list[Known]] = {}
         for signature in (each for each in trial.function.signatures if len(each.mistakes) == count):
             findings = [Finding(id, suite.mistakes[id].hint, is_known_mistake=True) for id in signature.mistakes]

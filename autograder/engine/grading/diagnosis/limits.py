@@ -101,7 +101,8 @@ def _frequency(trial: Trial, wrong: set[int]) -> Iterator[Finding]:
     shares = [sum(case.number not in wrong for case in half) / max(1, len(half)) for half in _halves(ordinary, trial)]
     # Whole numbers and short sequences can be right by luck, so for those only rare failures count.
     is_telling = any(right_numbers(case, {}).total for case in ordinary[-3:])
-    for least, id in _FREQUENCIES if is_telling else _FREQUENCIES[:1]:
+    frequencies = _FREQUENCIES if is_telling else _FREQUENCIES[:1]
+    for least, id in frequencies:
         if min(shares) >= least:
             yield Finding(id, "It is right on some ordinary cases, and wrong on others.", is_vague=True)
             return

@@ -47,7 +47,9 @@ def repair(trial: Trial) -> Repaired | None:
     cases = [case for case in trial.evidence() if trial.replies[case.number].values]
     ordinary = [case for case in cases if trial.function.is_ordinary(case)] or cases
     wrong = [name for name in trial.function.outputs if _count_wrong(trial, ordinary, name) >= LEAST_EVIDENCE]
-    for finding, order in reorderings(trial) if wrong else ():
+    if not wrong:
+        return None
+    for finding, order in reorderings(trial):
         pairs = [(case, order(trial.replies[case.number].values)) for case in ordinary]
         if all(case.expected.values[name].accepts(values.get(name)) for case, values in pairs for name in wrong):
             return Repaired({}, (finding,), order)
@@ -156,8 +158,9 @@ def _reshapings(output: str, actual: Any, shape: tuple[int, ...], case: Case) ->
     hint = f"{output} has the right numbers in the wrong shape. {shape_hint(output, actual, shape, case)}"
     yield Finding("wrong-shape", hint), with_right_axes
     hint = f"{output} is right but for its last step. {shape_hint(output, actual, shape, case)}"
-    for reduce in (np.mean, np.sum) if not shape else ():
-        yield Finding("wrong-shape", hint), _after(_on_arrays(reduce))
+    if not shape:
+        for reduce in (np.mean, np.sum):
+            yield Finding("wrong-shape", hint), _after(_on_arrays(reduce))
 
 
 def shape_hint(output: str, actual: Any, shape: tuple[int, ...], case: Case) -> str:

@@ -26,8 +26,9 @@ def replaced(modules: Mapping[str, ModuleType], target: Target, function: Callab
     home = getattr(module, target.owner, None) if target.owner else module
     original = getattr(home, target.name, None)
     places = [(home, target.name)] if home is not None else []
-    for other in modules.values() if original else ():
-        places += [(other, name) for name, value in vars(other).items() if value is original]
+    if original:
+        for other in modules.values():
+            places += [(other, name) for name, value in vars(other).items() if value is original]
     with contextlib.ExitStack() as stack:
         for owner, name in places:
             stack.enter_context(mock.patch.object(owner, name, function, create=True))

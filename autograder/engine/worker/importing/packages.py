@@ -27,8 +27,9 @@ def imported_inside_functions(text: Text) -> Iterator[tuple[int, str]]:
     """These may be reached on a hidden case only, so they are looked for without being run."""
     if not re.search(r"^[ \t]+(?:import|from) ", text.source, re.MULTILINE):
         return
-    for function in ast.walk(text.tree):
-        for node in ast.walk(function) if isinstance(function, ast.FunctionDef) else ():
+    functions = [node for node in ast.walk(text.tree) if isinstance(node, ast.FunctionDef)]
+    for function in functions:
+        for node in ast.walk(function):
             if isinstance(node, ast.Import):
                 yield from ((node.lineno, alias.name) for alias in node.names)
             elif isinstance(node, ast.ImportFrom) and not node.level:

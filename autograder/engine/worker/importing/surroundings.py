@@ -40,7 +40,9 @@ def stub_for(name: str, with_debuggers: bool = False) -> ModuleType | None:
 
 
 def remark_on(text: Text, remark: Remarking) -> None:
-    for node in ast.walk(text.tree) if _WORTH_A_LOOK.search(text.source) else ():
+    if not _WORTH_A_LOOK.search(text.source):
+        return
+    for node in ast.walk(text.tree):
         if isinstance(node, ast.Call) and called_name(node) in _STOPS and not node.args:
             remark(RemarkKind.DEBUGGER, node.lineno, "")
         elif isinstance(node, ast.ImportFrom) and node.level:

@@ -55,8 +55,10 @@ def _out_of(text: Text, block: Any) -> Proposals:
         body = _last_body(inner)
         for count in range(1, min(_MAX_MOVED + 1, len(body))):
             yield Proposal(EditKind.PLACEMENT, COMMON, _indented_like(text, body[-count:], block), body[-count])
-    first, start = block.body[0], text.start(block)
-    for statement in block.body[:2] if isinstance(block, _LOOPS) and first is not block.body[-1] else ():
+    if not isinstance(block, _LOOPS) or len(block.body) == 1:
+        return
+    start = text.start(block)
+    for statement in block.body[:2]:
         if isinstance(statement, _SIMPLE):
             before = (start, start, f"{text.of(statement)}\n{text.indent_of(block)}")
             yield Proposal(EditKind.PLACEMENT, UNCOMMON, [before, text.replacing(statement, "pass")], statement)

@@ -43,8 +43,9 @@ def other_functions(spot: Spot) -> Proposals:
     name, end = called_name(spot.node), spot.text.end(spot.node.func)
     for other in (other for group in _CONFUSED if name in group for other in group):
         yield Proposal(EditKind.FUNCTION, COMMON, [(end - len(name), end, other)])
-    for other in _student_functions(spot) if name else ():
-        yield Proposal(EditKind.FUNCTION, RARE, [(end - len(name), end, other)])
+    if name:
+        for other in _student_functions(spot):
+            yield Proposal(EditKind.FUNCTION, RARE, [(end - len(name), end, other)])
     if name == "copy" and _is_method(spot):
         yield spot.becomes(EditKind.SHARING, COMMON, f"__import__('copy').deepcopy({spot.text.of(_subject(spot))})")
 

@@ -139,7 +139,8 @@ def other_names(spot: Spot) -> Proposals:
 def _other_targets(spot: Spot) -> Proposals:
     if isinstance(spot.node, ast.Name):
         own = spot.scope.get(spot.node.id)
-        for name in spot.names_like(own) if own else spot.scope:
+        names = spot.names_like(own) if own else spot.scope
+        for name in names:
             yield spot.becomes(EditKind.NAME, UNCOMMON, name)
         yield spot.becomes(EditKind.NAME, RARE, "_unused")  # it shadows another
 
@@ -163,8 +164,8 @@ def other_attributes(spot: Spot) -> Proposals:
 def _between(spot: Spot, left: Any, right: Any, operator: Any) -> Proposals:
     old, start = SYMBOLS[type(operator)], spot.text.end(left)
     found = re.search(re.escape(old).replace(r"\ ", r"\s+").encode(), spot.text.data[start : spot.text.start(right)])
-    for new in CONFUSED_WITH.get(old, "").split(",") if found else ():
-        if found and new:
+    if found and old in CONFUSED_WITH:
+        for new in CONFUSED_WITH[old].split(","):
             yield Proposal(EditKind.OPERATOR, COMMON, [(start + found.start(), start + found.end(), new)])
 
 
@@ -245,7 +246,9 @@ def sequences(spot: Spot) -> Proposals:
     for one, other in itertools.combinations(items[:4], 2):
         yield spot.exchanging(COMMON, one, other)
     is_index = isinstance(spot.holder, ast.Subscript) and spot.holder.slice is spot.node
-    for dropped in items if is_index else ():
+    if not is_index:
+        return
+    for dropped in items:
         kept = ", ".join(spot.text.of(item) for item in items if item is not dropped)
         yield spot.becomes(EditKind.INDEX, RARE, kept)
 

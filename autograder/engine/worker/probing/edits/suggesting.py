@@ -30,8 +30,9 @@ def suggested_edits(version: Version, unit: Unit, observations: Observations, mo
     around.phrases = dict(_phrases(unit.node, around))
     edits: dict[object, Edit] = {}
     for spot in _spots(Spot(unit.node, None, {}, around)):
-        for kinds, rule in _RULES:
-            for kind, rarity, changes, at in rule(spot) if isinstance(spot.node, kinds) else ():
+        rules = [rule for kinds, rule in _RULES if isinstance(spot.node, kinds)]
+        for rule in rules:
+            for kind, rarity, changes, at in rule(spot):
                 splices = version.splices_for(changes)
                 if splices and any(version.text.between(start, end) != new for start, end, new in changes):
                     place = version.place_of(at or spot.node)

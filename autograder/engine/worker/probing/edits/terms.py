@@ -88,8 +88,9 @@ def term_added(spot: Spot) -> Proposals:
     if value.sort is Sort.SET:
         for name, other in spot.scope.items():
             operand = {Sort.SET: name, Sort.TEXT: f"{{{name}}}", Sort.WHOLE: f"{{{name}}}"}.get(other.sort)
-            for operator in "|-" if operand else "":
-                yield spot.wrapped(EditKind.OMISSION, UNCOMMON, "(", f" {operator} {operand})")
+            if operand:
+                for operator in "|-":
+                    yield spot.wrapped(EditKind.OMISSION, UNCOMMON, "(", f" {operator} {operand})")
     if value.sort not in _NUMERIC:
         return
     unused = [name for name in spot.scope if name not in spot.code]
