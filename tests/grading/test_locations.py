@@ -27,6 +27,12 @@ def lines_of(report):
         ("exact-inference", "variable_elimination", "np.argsort(scope))", "np.argsort(scope)[::-1])"),
         ("exact-inference", "elimination_width", "{node: set(neighbours) for", "{node: neighbours for"),
         ("exact-inference", "elimination_width", "return max(sizes)", "return sizes[-1] + max(sizes) - 2"),
+        (
+            "exact-inference",
+            "sum_product",
+            "along(messages[variable, name], axis, len(scope))",
+            "messages[variable, name]",
+        ),
         (HMM, "forward_backward", "beta[t + 1]) / scale[t + 1]", "beta[t + 1]) / scale[t]"),
     ],
 )

@@ -83,6 +83,13 @@ PROPAGATION = [
         cost=costs.MISUNDERSTOOD_STEP,
     ),
     Mistake(
+        "messages-on-last-axis",
+        "every message multiplies a table along its last axis, by broadcasting. It belongs on its variable's axis.",
+        sum_product(INTO_FACTOR, "messages[variable, name]"),
+        sum_product(INTO_FACTOR, f"(messages[variable, name] if receiver else {INTO_FACTOR})"),
+        sum_product(INTO_FACTOR, f"({INTO_FACTOR} if receiver else messages[variable, name])"),
+    ),
+    Mistake(
         "factor-ignores-messages",
         "a factor's message is its table summed out, without the messages from its other variables. See step 2a.",
         sum_product(FROM_FACTOR, "factors[sender][1].sum(others)"),

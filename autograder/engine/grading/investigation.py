@@ -67,6 +67,8 @@ class Investigator:
             apart = [self._mistake_behind((edit,), mend, start) for edit in edits]
             named = {finding.id for finding in start.account.findings if not finding.is_vague}
             has_symptom = any(each.finding and each.finding.symptom for each in apart)
+            if not start.account.is_firm and len(_ids(apart) - {None}) == len(apart):
+                return apart
             if len(named) != 1 or (named <= _ids(apart) and (has_symptom or not start.account.is_firm)):
                 return apart
         return [self._mistake_behind(edits, mend, start)]
@@ -125,7 +127,9 @@ class Investigator:
         if in_values and self.near_miss:
             in_values[0].place = self.near_miss.place
         elif in_values:
-            in_values[0].place = locating.place_of_departure(proof.trial, self.runner, self.allowance)
+            in_values[0].place = locating.place_of_departure(
+                proof.trial, in_values[0].finding, self.runner, self.allowance
+            )
 
 
 def _share_places(source: Proof, target: Proof) -> None:

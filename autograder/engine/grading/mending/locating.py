@@ -1,5 +1,6 @@
 """The line that is at fault, where no edit has shown it. Silence is better than a wrong line."""
 
+from autograder.cases.expectations import is_finite
 from autograder.engine.grading.diagnosis.finding import Finding
 from autograder.engine.grading.mending.choosing import probe_of
 from autograder.engine.grading.mending.departure import departure
@@ -39,12 +40,15 @@ def place_of_error(trial: Trial, number: int) -> Place | None:
     return Place(failure.frames[-1].file, failure.frames[-1].line)
 
 
-def place_of_departure(trial: Trial, runner: Runner, allowance: Allowance) -> Place | None:
+def place_of_departure(trial: Trial, finding: Finding | None, runner: Runner, allowance: Allowance) -> Place | None:
     probe = probe_of(trial)
     if trial.replies[probe.number].failure:
         return place_of_error(trial, probe.number)
+    traced = runner.trace(trial.function, probe, allowance, trial.splices, with_edits=False)
+    if Symptom.NOT_FINITE in traced.symptoms and not is_finite(trial.replies[probe.number].values):
+        return traced.symptoms[Symptom.NOT_FINITE][0]
     if probe.number not in trial.function.familiar:
         return None
-    traced = runner.trace(trial.function, probe, allowance, trial.splices, with_edits=False)
     found = departure(traced, trial.function.familiar[probe.number])
-    return found.place if found and found.is_sure else None
+    is_known = finding is not None and finding.is_known_mistake
+    return found.place if found and (found.is_sure or is_known) else None

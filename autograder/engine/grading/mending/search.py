@@ -125,7 +125,7 @@ class _Round:
         usual = 0 if self.unedited.failure else self.unedited.steps
         self.max_steps = max(LEAST_STEPS, 4 * usual)
         self.steps_left = STEPS_PER_EDIT * max_edits
-        edits = in_order(traced, self.trial, self.probe, self.search.suite)[: max_edits // self.weight]
+        edits = in_order(traced, self.trial, self.probe, self.account, self.search.suite)[: max_edits // self.weight]
         unfinished: list[Edit] = []
         found = self._first_mend(edits, unfinished)
         if not found:  # a loop that stops too early is mended by an edit that takes far more steps

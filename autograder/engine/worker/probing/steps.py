@@ -21,6 +21,7 @@ class StepCounter:
         sys.settrace(self._on_call)
 
     def __exit__(self, *_: object) -> None:
+        sys.setprofile(None)
         sys.settrace(None)
 
     def _on_call(self, frame: FrameType, event: str, _: Any) -> Any:
@@ -30,5 +31,12 @@ class StepCounter:
     def _on_line(self, frame: FrameType, event: str, _: Any) -> Any:
         self.taken += 1
         if self.taken > self.limit:
+            sys.setprofile(self._resume)
             raise OutOfSteps
         return self._on_line
+
+    def _resume(self, frame: FrameType, event: str, _: Any) -> None:
+        """To raise ends the tracing, yet a bare `except` or a generator that is being closed swallows the exception."""
+        if frame.f_code.co_filename.startswith(self.prefix):
+            frame.f_trace = self._on_line
+            sys.settrace(self._on_call)

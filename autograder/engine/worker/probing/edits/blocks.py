@@ -25,6 +25,8 @@ def moves(spot: Spot) -> Proposals:
                 yield from _out_of(spot.text, block)
                 yield from _into(spot.text, block, body[index + 1 :])
                 yield from _to_the_top_of(spot.text, block, body[:index])
+            if isinstance(block, _LOOPS):
+                yield from _looked_up_again(spot.text, block, body[:index])
 
 
 def _exchanged(text: Text, body: list[Any]) -> Proposals:
@@ -79,6 +81,23 @@ def _to_the_top_of(text: Text, block: Any, earlier: list[Any]) -> Proposals:
             if isinstance(statement, (ast.Assign, ast.AnnAssign)):
                 again = (start, start, f"{text.of(statement)}\n{indent}")
                 yield Proposal(EditKind.PLACEMENT, COMMON if distance < 3 else RARE, [again], statement)
+
+
+def _looked_up_again(text: Text, loop: Any, earlier: list[Any]) -> Proposals:
+    """A variable still holds what the last round of an earlier loop left in it."""
+    names = [node for node in ast.walk(loop) if isinstance(node, ast.Name)]
+    assigned = {name.id for name in names if isinstance(name.ctx, ast.Store)}
+    only_read = {name.id for name in names} - assigned
+    start, indent = text.start(loop.body[0]), text.indent_of(loop.body[0])
+    for other in (each for each in earlier if isinstance(each, _LOOPS)):
+        for statement in (each for each in other.body if isinstance(each, ast.Assign)):
+            if any(getattr(node, "id", None) in only_read for node in _unpacked(statement.targets[0])):
+                again = (start, start, f"{text.of(statement)}\n{indent}")
+                yield Proposal(EditKind.OMISSION, COMMON, [again], loop.body[0])
+
+
+def _unpacked(target: Any) -> list[Any]:
+    return target.elts if isinstance(target, ast.Tuple) else [target]
 
 
 RULES = [((ast.FunctionDef, *_BLOCKS), moves)]

@@ -6,6 +6,7 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from autograder.engine.messages import EditKind
+from autograder.engine.worker.probing.edits.expressions import sides_in_loop
 from autograder.engine.worker.probing.edits.spot import COMMON, RARE, UNCOMMON, Proposal, Proposals, Spot
 from autograder.engine.worker.probing.instrumenting import called_name
 from autograder.engine.worker.probing.values import Sort
@@ -54,7 +55,9 @@ def _student_functions(spot: Spot) -> list[str]:
     """The student's other functions, where one of them is called."""
     if isinstance(spot.node.func, ast.Name):
         module = spot.around.module
-        names = [name for name, each in module.items() if type(each) is FunctionType and each.__globals__ is module]
+        builtins = module["__builtins__"]  # the modules of a submission have their own
+        functions = {name: each for name, each in module.items() if type(each) is FunctionType}
+        names = [name for name, each in functions.items() if each.__globals__.get("__builtins__") is builtins]
         names += [name for name, each in spot.scope.items() if each.kind is FunctionType]
     else:
         names = [node.name for node in ast.walk(spot.text.tree) if isinstance(node, ast.FunctionDef)]
@@ -82,6 +85,8 @@ def dropped(spot: Spot) -> Proposals:
     node = spot.node
     if (subject := _subject(spot)) is not None:
         yield spot.reduced_to(EditKind.SURPLUS, COMMON, subject)
+        if called_name(node).endswith("_like"):
+            yield spot.becomes(EditKind.FUNCTION, COMMON, f"({spot.text.of(subject)}) * 1")
     parts = sorted([*node.args, *node.keywords], key=spot.text.start)
     for index, part in enumerate(parts):
         start = spot.text.end(parts[index - 1]) if index else spot.text.start(part)
@@ -107,10 +112,13 @@ def options_added(spot: Spot) -> Proposals:
         options += ["k=1", "k=-1"]
     if name in ("sorted", "sort"):
         options += ["reverse=True"]
+    if name in ("min", "max", "sorted") and isinstance(node.func, ast.Name):
+        tables = [table for table, value in spot.scope.items() if value.sort is Sort.DICT]
+        options += [f"key={table}.get" for table in tables]
     if name == "pop":
         options += ["0"]
     if name.startswith(("zeros", "ones", "array", "full", "empty")):
-        options += ["dtype=float"]
+        options += ["dtype=float", "dtype=int"]
     if name[:1].isupper():  # an estimator
         options += ["fit_intercept=False", "max_iter=100000"]
     parts = [*node.args, *node.keywords]
@@ -121,7 +129,7 @@ def options_added(spot: Spot) -> Proposals:
         start = spot.text.start(node.args[0])
         yield Proposal(EditKind.INDEX, COMMON, [(start, start, "1, ")])
     if spot.seen.sort is Sort.WHOLE:
-        for code in spot.names_like(spot.seen) + spot.phrases_like(spot.seen):
+        for code in spot.names_like(spot.seen) + spot.phrases_like(spot.seen) + sides_in_loop(spot):
             yield spot.becomes(EditKind.NAME, UNCOMMON, code)
     elif isinstance(spot.holder, (ast.Assign, ast.Return)):
         yield from (spot.becomes(EditKind.NAME, RARE, name) for name in spot.names_like(spot.seen))

@@ -31,6 +31,8 @@ CONFUSED_WITH = {
     **{"==": "!=,<=,>=", "!=": "==,<,>", "<": "<=,>,!=", "<=": "<,>=,==", ">": ">=,<,!=", ">=": ">,<=,=="},
     **{"in": "not in", "not in": "in", "is": "is not,==", "is not": "is,!="},
 }
+_INDEXED = (Sort.ARRAY, Sort.SEQUENCE, Sort.DICT)
+_TYPES = ("int", "float", "bool")
 _HUGE = 1_000  # a number this large may stand for infinity
 
 
@@ -57,7 +59,7 @@ def whole_numbers(spot: Spot) -> Proposals:
         yield spot.becomes(EditKind.NUMBER, UNCOMMON, str(100 * number))
     if is_arithmetic or abs(number) >= _HUGE:
         yield from (spot.becomes(EditKind.NUMBER, UNCOMMON, f"float('{sign}inf')") for sign in "-+")
-    for code in _loop_variables(spot):
+    for code in [*_loop_variables(spot), *sides_in_loop(spot)]:
         yield spot.becomes(EditKind.INDEX, UNCOMMON, code)
     for code in [*spot.names_like(spot.seen), *spot.phrases_like(spot.seen), *_sizes_and_places(spot)]:
         yield spot.becomes(EditKind.INDEX, RARE, code)
@@ -75,6 +77,13 @@ def _sizes_and_places(spot: Spot) -> Iterator[str]:
             yield from (f"{name}.index({key})" for key in keys)
         if value.sort is Sort.DICT:
             yield from (f"{name}[{key}]" for key in keys)
+
+
+def sides_in_loop(spot: Spot) -> list[str]:
+    """Such as table.shape[i], where a loop counts with i."""
+    counters = [name for name in _loop_variables(spot) if spot.scope.get(name, UNSEEN).sort is Sort.WHOLE]
+    arrays = [name for name, value in spot.scope.items() if value.sort is Sort.ARRAY]
+    return [f"{array}.shape[{counter}]" for array in arrays for counter in counters[:1]]
 
 
 def _loop_variables(spot: Spot | None) -> list[str]:
@@ -127,8 +136,13 @@ def other_names(spot: Spot) -> Proposals:
         return
     if getattr(spot.holder, "func", None) is node or spot.code == "self":
         return
+    if spot.code in _TYPES:
+        yield from (spot.becomes(EditKind.NUMBER, COMMON, name) for name in _TYPES)
     if value is UNSEEN and isinstance(node, ast.Name):  # perhaps misspelt
         yield from (spot.becomes(EditKind.NAME, UNCOMMON, name) for name in spot.scope if node.id not in spot.scope)
+    if isinstance(spot.holder, ast.Subscript) and spot.holder.value is node:  # a list is indexed as an array is
+        others = [name for name, other in spot.scope.items() if other.sort in _INDEXED and other.sort is not value.sort]
+        yield from (spot.becomes(EditKind.NAME, UNCOMMON, name) for name in others)
     for name in spot.names_like(value):
         is_close = spot.scope[name].shape == value.shape
         yield spot.becomes(EditKind.NAME, COMMON if is_close else UNCOMMON, name)
@@ -261,8 +275,13 @@ def subscripts(spot: Spot) -> Proposals:
         yield spot.reduced_to(EditKind.INDEX, UNCOMMON, node.value)
         yield from (spot.becomes(EditKind.NAME, RARE, code) for code in spot.names_like(spot.seen))
         yield from (spot.becomes(EditKind.NAME, VERY_RARE, code) for code in spot.phrases_like(spot.seen))
-    start = spot.text.start(node.slice)
-    if spot.around.seen(node.value).sort in (Sort.ARRAY, Sort.INDICES):
+    start, container = spot.text.start(node.slice), spot.around.seen(node.value).sort
+    if container in (Sort.DICT, Sort.SEQUENCE) and isinstance(node.ctx, ast.Load):
+        popped = f"{spot.text.of(node.value)}.pop({spot.text.of(node.slice)})"
+        yield spot.becomes(EditKind.OMISSION, UNCOMMON if container is Sort.DICT else VERY_RARE, popped)
+    if container is Sort.DICT and isinstance(node.slice, ast.Constant):  # one key for every round
+        yield from (spot.becomes(EditKind.INDEX, UNCOMMON, name, node.slice) for name in _loop_variables(spot))
+    if container in (Sort.ARRAY, Sort.INDICES):
         yield Proposal(EditKind.INDEX, UNCOMMON, [(start, start, ":, ")])
         for name in _loop_variables(spot):
             yield Proposal(EditKind.INDEX, RARE, [(start, start, f"{name}, ")])

@@ -11,6 +11,7 @@ from autograder.engine.worker.probing.instrumenting import span_of
 from autograder.engine.worker.probing.values import Sort
 
 _SIMPLE = (ast.Assign, ast.AugAssign, ast.Expr, ast.Return)
+_MAX_LINES_APART = 3
 
 
 def deleted(spot: Spot) -> Proposals:
@@ -27,6 +28,9 @@ def assignments(spot: Spot) -> Proposals:
         right_side = Spot(node.value, spot, spot.scope, spot.around)
         for operator in operators:
             yield right_side.wrapped(EditKind.OPERATOR, COMMON, f"{targets[0]} {operator} ", "")
+        if right_side.seen.sort in (Sort.WHOLE, Sort.REAL):
+            for extreme in ("max", "min"):
+                yield right_side.wrapped(EditKind.OMISSION, UNCOMMON, f"{extreme}({targets[0]}, ", ")")
 
 
 def augmented_assignments(spot: Spot) -> Proposals:
@@ -84,6 +88,29 @@ def merged_variables(spot: Spot) -> Proposals:
     for name in spot.names_like(spot.around.seen(spot.node.value)):
         if name in used and name != target.id:
             yield Proposal(EditKind.NAME, UNCOMMON, [spot.text.replacing(node, name) for node in nodes])
+
+
+def shadowed_functions(spot: Spot) -> Proposals:
+    """A variable has the name of a function that is still needed."""
+    nodes = list(ast.walk(spot.node))
+    called = [node.func for node in nodes if isinstance(node, ast.Call) and isinstance(node.func, ast.Name)]
+    names = [node for node in nodes if isinstance(node, ast.Name) and node not in called]
+    for store in (node for node in names if isinstance(node.ctx, ast.Store)):
+        if any(function.id == store.id for function in called):
+            changes = [spot.text.replacing(node, f"{store.id}_") for node in names if node.id == store.id]
+            yield Proposal(EditKind.NAME, COMMON, changes, store)
+
+
+def repeated_axes(spot: Spot) -> Proposals:
+    """The same wrong axis in two calls, of which the second undoes the first."""
+    calls = [node for node in ast.walk(spot.node) if isinstance(node, ast.Call)]
+    arguments = [keyword.value for call in calls for keyword in call.keywords]
+    arguments += [each for call in calls for each in call.args]
+    axes: list[Any] = [node for node in arguments if spot.text.of(node) in ("0", "1")]
+    for one, other in itertools.combinations(sorted(axes, key=spot.text.start), 2):
+        if one.value == other.value and other.lineno - one.lineno <= _MAX_LINES_APART:
+            changes = [spot.text.replacing(node, str(1 - node.value)) for node in (one, other)]
+            yield Proposal(EditKind.INDEX, UNCOMMON, changes, one)
 
 
 def missing_orderings(spot: Spot) -> Proposals:
@@ -157,5 +184,7 @@ RULES = [
     (ast.If, branches),
     (ast.For, guards),
     (ast.FunctionDef, missing_returns),
+    (ast.FunctionDef, shadowed_functions),
+    (ast.FunctionDef, repeated_axes),
     (ast.With, context_managers),
 ]

@@ -1,12 +1,15 @@
 """Edits that put in what was left out: a transpose, a copy, a sign, a function or a whole term."""
 
 import ast
+from types import GeneratorType
 
 from autograder.engine.messages import EditKind
 from autograder.engine.worker.probing.edits.spot import COMMON, RARE, UNCOMMON, VERY_RARE, Proposals, Spot
+from autograder.engine.worker.probing.instrumenting import called_name
 from autograder.engine.worker.probing.values import Seen, Sort
 
 _NUMERIC = (Sort.ARRAY, Sort.REAL)
+_ITERATORS = (GeneratorType, map, filter, zip, reversed)
 _EMPTY = {Sort.SEQUENCE: "[]", Sort.SET: "set()", Sort.DICT: "{}"}
 
 
@@ -25,9 +28,14 @@ def rearranged(spot: Spot) -> Proposals:
     is_simple = isinstance(spot.node, (ast.Name, ast.Attribute, ast.Subscript))
     if value.sort in (Sort.ARRAY, Sort.INDICES):
         if len(value.shape) >= 2:
-            yield spot.wrapped(EditKind.INDEX, COMMON if is_simple else UNCOMMON, "", ".swapaxes(-1, -2)")
+            yield spot.wrapped(
+                EditKind.INDEX, COMMON if is_simple or _is_kept(spot) else UNCOMMON, "", ".swapaxes(-1, -2)"
+            )
         if len(value.shape) >= 3:
             yield spot.wrapped(EditKind.INDEX, RARE, "", ".swapaxes(0, 1)")
+        if len(value.shape) >= 2 and is_simple and not value.is_torch:
+            orders = [name for name, other in spot.scope.items() if other.shape == (len(value.shape),)]
+            yield from (spot.wrapped(EditKind.OMISSION, RARE, "", f".transpose({name})") for name in orders)
         if isinstance(spot.holder, ast.BinOp):
             yield from (spot.wrapped(EditKind.INDEX, UNCOMMON, "", axes) for axes in ("[..., None]", "[:, None]"))
         if _is_kept(spot):
@@ -40,6 +48,8 @@ def rearranged(spot: Spot) -> Proposals:
         rarity = COMMON if is_looped_over else UNCOMMON
         yield spot.wrapped(EditKind.ORDER, rarity, "list", "[::-1]")
         yield spot.wrapped(EditKind.ORDER, UNCOMMON, "sorted", "")
+    if _is_kept(spot) and value.kind in _ITERATORS:  # it is empty when it is used again
+        yield spot.wrapped(EditKind.OMISSION, COMMON, "list", "")
     if is_looped_over:
         yield from (spot.wrapped(EditKind.INDEX, UNCOMMON, "list", part) for part in ("[:-1]", "[1:]", ""))
 
@@ -72,12 +82,30 @@ def rescaled(spot: Spot) -> Proposals:
         yield from (spot.wrapped(EditKind.OMISSION, RARE, "", call) for call in (".sum()", ".mean()", ".max()"))
     if value.is_torch and value.shape:
         yield spot.wrapped(EditKind.OMISSION, VERY_RARE, "", ".log_softmax(-1)")
-    if len(value.shape) == 2 and value.shape[0] == value.shape[1] and not value.is_torch:
-        yield spot.wrapped(EditKind.OMISSION, RARE, f"{library}.linalg.inv", "")
     if _is_kept(spot) or isinstance(spot.holder, (ast.keyword, ast.Call)):
         for count in spot.names_like(Seen(Sort.WHOLE)) + spot.phrases_like(Seen(Sort.WHOLE)):
             for operator in "/*":
                 yield spot.wrapped(EditKind.OMISSION, VERY_RARE, "(", f" {operator} {count})")
+    if isinstance(spot.holder, (ast.keyword, ast.Call)) and not value.shape:  # a library's own scale of a penalty
+        for array in (name for name, other in spot.scope.items() if other.sort is Sort.ARRAY):
+            for divisor in (f"len({array})", f"(2 * len({array}))"):
+                yield spot.wrapped(EditKind.OMISSION, RARE, "(", f" / {divisor})")
+
+
+def square_matrices(spot: Spot) -> Proposals:
+    """An inverse, the diagonal or the other triangle is forgotten."""
+    value = spot.seen
+    if len(value.shape) != 2 or value.shape[0] != value.shape[1] or value.is_torch:
+        return
+    library, is_kept = spot.library(for_torch=False), _is_kept(spot)
+    identity = f"{library}.eye(len(m), dtype=m.dtype)"
+    changes = {f"m * ({identity} == 0)": UNCOMMON, f"m + {identity}": RARE}
+    if value.sort is Sort.ARRAY:
+        changes |= {f"{library}.linalg.inv(m)": RARE, "(m + m.T) / 2": UNCOMMON if is_kept else RARE}
+    if called_name(spot.node).startswith(("ones", "zeros")):
+        changes[identity] = UNCOMMON
+    for change, rarity in changes.items():
+        yield spot.wrapped(EditKind.OMISSION, rarity, f"(lambda m: {change})", "")
 
 
 def term_added(spot: Spot) -> Proposals:
@@ -119,4 +147,10 @@ def _can_broadcast(shape: tuple[int, ...], onto: tuple[int, ...]) -> bool:
     return len(shape) <= len(onto) and all(side in (1, other) for side, other in zip(shape[::-1], onto[::-1]))
 
 
-RULES = [(ast.expr, rearranged), (ast.expr, copied), (ast.expr, rescaled), (ast.expr, term_added)]
+RULES = [
+    (ast.expr, rearranged),
+    (ast.expr, copied),
+    (ast.expr, rescaled),
+    (ast.expr, square_matrices),
+    (ast.expr, term_added),
+]

@@ -1,0 +1,75 @@
+"""Slips that only an edit of the student's own code can prove, and the count of steps that bounds each attempt."""
+
+import sys
+
+import pytest
+from support import solution
+
+from autograder.engine.worker.probing.steps import OutOfSteps, StepCounter
+
+POOL = (
+    *("remaining = list(factors.values())", "remaining = dict(factors)"),
+    "[factor for factor in remaining if variable in factor[0]]",
+    "[remaining.pop(key) for key in list(remaining) if variable in remaining[key][0]]",
+    *("        remaining = [factor for factor in remaining if variable not in factor[0]]\n", ""),
+    *("remaining.append((left, table))", "remaining[variable] = left, table"),
+)
+SLIPS = {
+    "not taken out of a dict": (
+        "exact-inference",
+        "variable_elimination",
+        *POOL,
+        "remaining.pop(key)",
+        "remaining[key]",
+    ),
+    "one key for all": (
+        "exact-inference",
+        "variable_elimination",
+        *POOL,
+        "remaining[variable] =",
+        "remaining['new'] =",
+    ),
+    "the least key": ("exact-inference", "min_fill_order", "min(remaining, key=fill.__getitem__)", "min(fill)"),
+    "no running maximum": (
+        *("exact-inference", "elimination_width", "return max(sizes)", "return sizes", "sizes = []", "sizes = 0"),
+        *("sizes.append(len(clique))", "sizes = len(clique)"),
+    ),
+    "a generator that is used up": (
+        *("exact-inference", "variable_elimination"),
+        *("[factor for factor in remaining if variable in factor[0]]", "(f for f in remaining if variable in f[0])"),
+    ),
+    "a shadowed function": (
+        *("sparse-models", "glasso_condition", "    return largest_row_norm(gamma, edges)  # (25)"),
+        "    largest_row_norm = largest_row_norm(gamma, edges)\n    return largest_row_norm",
+    ),
+    "ones for the identity": ("sparse-models", "dtrace_condition", "np.eye(len(Sigma))\n", "np.ones_like(Sigma)\n"),
+    "one wrong axis twice": (
+        *("tree-crf", "Encoder.forward", "self.lstm(self.embedding(words))"),
+        "self.lstm(self.embedding(words).unsqueeze(0))\n        outputs = outputs.squeeze(0)",
+    ),
+}
+
+
+@pytest.mark.parametrize("slip", SLIPS)
+def test_an_edit_mends_it_and_most_points_are_kept(graded, slip):
+    assignment, function, *edits = SLIPS[slip]
+    report = graded(solution(assignment, *edits), assignment, only=[function])
+    (cause,) = report.causes
+    assert cause.edit and cause.location
+    assert 0 < cause.cost < 0.5 * sum(each.max_score for each in report.verdicts if not each.is_typed)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "all(n < 0 for n in range(3))",  # the generator is closed unfinished, which ignores exceptions
+        "try:\n        n = 1\n        n = 2\n    except:\n        len('')",
+    ],
+)
+@pytest.mark.parametrize("limit", range(20, 28))
+def test_code_that_swallows_the_end_of_its_steps_is_still_stopped(body, limit, monkeypatch):
+    monkeypatch.setattr(sys, "unraisablehook", lambda _: None)
+    code = compile(f"for _ in range(10_000):\n    {body}", "student.py", "exec")
+    with pytest.raises(OutOfSteps), StepCounter("student", limit):
+        exec(code, {})
+    assert sys.gettrace() is None and sys.getprofile() is None
