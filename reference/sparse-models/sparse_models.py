@@ -168,6 +168,7 @@ def fit_dtrace(S: np.ndarray, lam: float) -> np.ndarray:
 
     Drop the handout's constraint diag(Theta) = 0, and penalise the entries off the diagonal, both (i, j) and (j, i).
     The minimiser is positive definite by itself. Its optimality conditions must hold to within 0.002.
+    The eigenvalues of S lie between 0.3 and 7.
     """
     # BEGIN SOLUTION
     # Proximal gradient descent. The smooth part's curvature lies between the least and the largest eigenvalue of S.

@@ -35,6 +35,8 @@ def on_regressions(name: str, outputs: list[str], points: float, least: int = 1,
     ]
     if name == "lasso_sweep":  # its test error is unique only where the minimiser is
         families.append(Family("tall", problem((60, 80), (2, 12)), visible=4, hidden=16))
+        whole = problem((8, 10), (1, 3)).map(instances.with_whole_lambdas)
+        families.append(Family("whole lambdas", whole, visible=2, hidden=4, edge=True))
     else:
         families.append(
             Family("more columns than rows, and copies", problem((12, 20), (21, 30), True), visible=4, hidden=16)
@@ -50,6 +52,9 @@ def on_covariances(name: str, outputs: list[str], points: float, least: int = 3,
         Family("small", problem((least, 3)), visible=12, hidden=20),
         Family("larger", problem((4, 6)), visible=14, hidden=54),
     ]
+    if name == "fit_dtrace":
+        wide = problem((3, 4)).map(instances.with_larger_variances)
+        families.append(Family("larger variances", wide, visible=2, hidden=4, edge=True))
     return function(name, outputs, families, points, **options)
 
 

@@ -1,5 +1,6 @@
 """Random problems, and what is right for those that have more than one right answer."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -44,6 +45,12 @@ def regressions(draw: st.DrawFn, name: str, n: Range, p: Range, copies: bool = F
     return Instance(arguments, size)
 
 
+def with_whole_lambdas(instance: Instance) -> Instance:
+    """As np.arange gives them. A buffer that takes their dtype cuts the errors short."""
+    lambdas = np.ceil(instance.arguments["lambdas"]).astype(int)
+    return replace(instance, arguments=instance.arguments | {"lambdas": lambdas})
+
+
 @st.composite
 def duplicated_columns(draw: st.DrawFn, ordered: bool = False, quiet: bool = False) -> Instance:
     generator = draw(generators())
@@ -73,6 +80,12 @@ def covariances(draw: st.DrawFn, name: str, p: Range) -> Instance:
     if name.endswith("condition"):
         return Instance({"Sigma": S, "edges": graph()}, {"p": size})
     return Instance({"S": S, "lam": round(generator.uniform(0.02, 0.2), 2)}, {"p": size})
+
+
+def with_larger_variances(instance: Instance) -> Instance:
+    """A long step that takes no account of S diverges here."""
+    S = instance.arguments["S"]
+    return replace(instance, arguments=instance.arguments | {"S": (6 * S / np.linalg.eigvalsh(S)[-1]).round(2)})
 
 
 def any_minimiser(instance: Instance, expected: Expectations) -> Expectations:
