@@ -38,9 +38,9 @@ def main():
         for kind, solutions in kinds.items():
             times = []
             for number, files in enumerate(itertools.islice(solutions, 5)):
-                upload, results = write(folder / f"{kind}{number}", files), folder / "results.json"
-                ours = seconds(*PGMGRADE, "grade", bundle, upload, "--results", results)
-                times.append((seconds(*stock, upload, results), ours))
+                upload = write(folder / f"{kind}{number}", files)
+                ours = seconds(*PGMGRADE, "grade", bundle, upload, "--results", folder / "ours.json")
+                times.append((seconds(*stock, upload, folder / "stock.json"), ours))
             theirs[kind], ours = map(statistics.mean, zip(*times))
             print(f"| One {kind} submission | {theirs[kind]:.1f} s | {ours:.2f} s | {theirs[kind] / ours:.1f}x |")
         students = write_class(folder / "class", "chain-crf", arguments.students)

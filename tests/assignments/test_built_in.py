@@ -77,3 +77,15 @@ def test_the_tree_checks_pass_on_real_trees(launcher, tmp_path, monkeypatch):
     suite = built(source, 0, keep=False).suite
     for files in (source.files, solution("tree-crf", style="recursive")):
         assert grade(suite, open_submission(write(tmp_path / "upload", files), suite), launcher).report.score == 25
+
+
+@pytest.mark.parametrize(
+    ("function", "old", "new"),
+    [
+        ("fit_dtrace", "step = 1 / np.linalg.eigvalsh(S)[-1]", "step = 0.5"),
+        ("lasso_sweep", "np.array(train_mse)", "np.array(train_mse, lambdas.dtype)"),
+    ],
+)
+def test_code_that_suits_only_usual_inputs_loses_a_little(graded, function, old, new):
+    report = graded(solution("sparse-models", old, new), "sparse-models", only=[function], search=False)
+    assert [cause.mistake for cause in report.causes] == ["fails-on-unusual-inputs"]
