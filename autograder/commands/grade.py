@@ -2,13 +2,16 @@
 
 import contextlib
 from argparse import Namespace
+from typing import TYPE_CHECKING
 
 from autograder.commands.common import existing, secrets, suite_to_grade_with
 from autograder.engine.errors import GraderFault
 from autograder.engine.files import write_atomically
 from autograder.engine.outputs import require_replaceable
-from autograder.engine.reports.report import Report, fault_report
 from autograder.engine.sandbox.launchers import Launcher, new_launcher
+
+if TYPE_CHECKING:
+    from autograder.engine.reports.report import Report
 
 
 def run(arguments: Namespace) -> None:
@@ -18,6 +21,8 @@ def run(arguments: Namespace) -> None:
         with contextlib.closing(_launcher(arguments)) as launcher:
             _grade(arguments, launcher)
     except GraderFault as fault:
+        from autograder.engine.reports.report import fault_report
+
         _save(fault_report(arguments.assignment, str(fault)), arguments)
         raise
 
@@ -58,7 +63,7 @@ def _require_room_for_results(arguments: Namespace) -> None:
         require_replaceable(arguments.results, are_our_results, "Give --results another name.")
 
 
-def _save(report: Report, arguments: Namespace) -> None:
+def _save(report: "Report", arguments: Namespace) -> None:
     from autograder.engine.reports.results import results_of
 
     if arguments.results:

@@ -71,3 +71,10 @@ def test_code_that_draws_from_the_system_always_gets_the_same_mark(graded, draw)
 @pytest.mark.parametrize("chance", [0.02, 0.005])
 def test_code_that_is_wrong_at_random_is_caught(graded, draw, chance):
     assert graded(solution(HMM, "np.log(scale).sum()", f"np.log(scale).sum() + ({draw} < {chance})"), HMM).score < 10
+
+
+def test_a_random_initial_state_does_not_hide_other_draws(graded):
+    files = solution(
+        "chain-crf", "return self.lstm(", "return (1 + (torch.rand(()) < 0.005)) * self.lstm(", style="course_buffers"
+    )
+    assert graded(files, only=["neg_log_likelihood"]).score < 4

@@ -11,11 +11,13 @@ import numpy.random  # it takes entropy as it is imported, which must not count 
 _entropy = random.Random(0)  # stands in for the operating system's
 _last_seed = 0
 _has_own_generator = False
+unused_shapes: list[Any] = []  # since the last `seed`, of the initial states that recurrent layers were not given
 
 
 def seed(number: int) -> None:
     global _last_seed
     _last_seed = number
+    unused_shapes.clear()
     _entropy.seed(number + 1)
     random.seed(number)
     np.random.seed(number)
@@ -24,10 +26,16 @@ def seed(number: int) -> None:
 
 
 def was_used() -> bool:
-    """Whether anything has been drawn since the last `seed`, or could have been from an unseeded generator."""
-    after = _next_draws()
+    """Whether anything that matters was drawn since the last `seed`, or could have been from an unseeded generator."""
+    after, unused = _next_draws(), list(unused_shapes)
+    return _has_own_generator or after not in (_draws_after([]), _draws_after(unused))
+
+
+def _draws_after(shapes: list[Any]) -> list[float]:
     seed(_last_seed)
-    return _has_own_generator or after != _next_draws()
+    for shape in shapes:
+        sys.modules["torch"].randn(shape)
+    return _next_draws()
 
 
 def _next_draws() -> list[float]:

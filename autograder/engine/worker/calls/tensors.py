@@ -8,6 +8,7 @@ import torch
 
 from autograder.cases.calls import Instance, Target
 from autograder.cases.nesting import leaves, mapped
+from autograder.engine.worker.calls import randomness
 from autograder.engine.worker.calls.arrays import NotDefined, NumPyCall, differ
 
 
@@ -134,7 +135,12 @@ def _drop_initial_state(layer: Any) -> None:
     """A recurrent layer that starts from random numbers could match no expected value."""
     if isinstance(layer, torch.nn.RNNBase) and "forward" not in vars(layer):
         forward = layer.forward
-        vars(layer)["forward"] = lambda input, hx=None: forward(input)
+
+        def from_zero(input: Any, hx: Any = None) -> Any:
+            randomness.unused_shapes.extend(state.shape for state in _real_tensors(hx))
+            return forward(input)
+
+        vars(layer)["forward"] = from_zero
 
 
 def warm_up() -> None:
