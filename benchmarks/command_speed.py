@@ -6,6 +6,7 @@ python benchmarks/command_speed.py chain-crf 150 1500
 
 import itertools
 import os
+import re
 import statistics
 import subprocess
 import sys
@@ -28,9 +29,12 @@ def authors_times(name, folder):
     seconds(*PGMGRADE, "new", copy, "--from", name)
     times = {"First build": seconds(*PGMGRADE, "kit", copy, "--out", folder / "first-kit")}
     path = max((copy / "reference").glob("*.py"))
-    before, mark, after = path.read_text().rpartition("    return ")
-    path.write_text(f"{before}    pass\n{before[len(before.rstrip(' ')) :]}{mark}{after}")
-    times["After an edit"] = seconds(*PGMGRADE, "kit", copy, "--out", folder / "first-kit")
+    rebuilds = []
+    for mark in reversed(list(re.finditer(r"(?m)^( +)# BEGIN SOLUTION\n", path.read_text()))):
+        text = path.read_text()
+        path.write_text(f"{text[: mark.end()]}{mark[1]}pass\n{text[mark.end() :]}")
+        rebuilds.append(seconds(*PGMGRADE, "kit", copy, "--out", folder / "first-kit"))
+    times["After an edit"] = statistics.mean(rebuilds)
     seconds(*PGMGRADE, "settings", name, "--out", folder / "settings")
     return times | {
         "bundle": seconds(*PGMGRADE, "bundle", name, "--out", folder / "bundle.zip"),

@@ -103,8 +103,10 @@ def test_a_change_to_a_file_that_the_checks_read_is_seen(hmm, tmp_path, where):
 
 def test_after_an_edit_to_one_function_only_that_one_is_built_again(tmp_path, monkeypatch):
     pgmgrade("new", tmp_path / "own", "--from", "exact-inference")
+    path = tmp_path / "own/reference/exact_inference.py"
+    path.write_text(path.read_text() + 'if __name__ == "__main__":\n    print(elimination_width({}, []))\n')
     cache.built(find_source(str(tmp_path / "own")))
-    edit(tmp_path / "own/reference/exact_inference.py", "return max(sizes)", "return max([0, *sizes])")
+    edit(path, "return max(sizes)", "return max([0, *sizes])")
     built, visible = [], FunctionBuilder.visible
     monkeypatch.setattr(
         FunctionBuilder, "visible", lambda self, *rest: built.append(self.target) or visible(self, *rest)

@@ -4,6 +4,8 @@ import pytest
 from support import on_linux, pgmgrade, run, suite_of, write
 
 from autograder.building.settings import read_settings, settings_text
+from autograder.building.solutions.reference import Reference
+from autograder.building.source import find_source
 from autograder.engine.errors import UsageError
 
 
@@ -30,6 +32,16 @@ def test_a_function_that_is_given_is_written_in_the_kit_with_its_helpers_and_is_
     assert run(sys.executable, "-B", "-c", code, cwd=tmp_path / "kit") == "2\n"
     assert "def fill_edges" not in (tmp_path / "kit/exact_inference.py").read_text()
     assert "0 of 25.5 points" in pgmgrade("grade", tmp_path / "hw", tmp_path / "kit")
+
+
+def test_a_given_function_brings_no_marked_script_with_it(tmp_path):
+    pgmgrade("new", tmp_path / "hw", "--from", "exact-inference")
+    path = tmp_path / "hw/reference/exact_inference.py"
+    script = '# BEGIN SOLUTION\nif __name__ == "__main__":\n    print(fill_edges({"A": set()}, "A"))\n# END SOLUTION\n'
+    path.write_text(path.read_text() + script)
+    reference = Reference(find_source(str(tmp_path / "hw")))
+    template = reference.templates(["elimination_width"])["exact_inference.py"]
+    assert "def eliminate" in template and "fill_edges" not in template
 
 
 @pytest.mark.parametrize(

@@ -45,7 +45,10 @@ def _bound_by(node: ast.stmt) -> list[str]:
 
 
 def needed_by(roots: Iterable[Unit], units: list[Unit], words: Iterable[str] = ()) -> list[Unit]:
-    """The roots, and whatever they or the `words` mention, and so on. It errs on the side of too much."""
+    """The roots, and whatever they or the `words` mention, and so on. It errs on the side of too much.
+
+    Nothing mentions a statement that binds no name, such as the main guard.
+    """
     needed = list(roots)
     mentioned = set(words)
     called_classes: set[str] = set()
@@ -59,7 +62,7 @@ def needed_by(roots: Iterable[Unit], units: list[Unit], words: Iterable[str] = (
             if any(isinstance(node, ast.Call) and getattr(node.func, "id", "") == "self" for node in nodes):
                 called_classes.add(unit.owner or "")
         looked_at, owners = len(needed), {unit.owner for unit in needed}
-        for unit in (each for each in units if each not in needed):
+        for unit in (each for each in units if each.name and each not in needed):
             short = getattr(unit.node, "name", unit.name) if unit.owner else unit.name
             is_implied = unit.owner in called_classes or (unit.owner in owners and short.startswith("__"))
             if short in mentioned or unit.name in owners or is_implied:

@@ -89,9 +89,8 @@ class _SuiteBuilder:
         units = [unit for file in reference.files for unit in reference.units[file]]
         edits = [edit for mistake in self.assignment.mistakes for edit in mistake.edits]
         own = [new for edit in edits if reference.target_named(edit.function) == target for _, new in edit.replacements]
-        loose = [unit for unit in units if not unit.name]
-        needed = needed_by([reference.unit_of(target)], units, re.findall(r"\w+", " ".join(own)))
-        needed += [unit for unit in loose if "__main__" not in own_code(unit)]
+        loose = [unit for unit in units if not unit.name and "__main__" not in own_code(unit)]
+        needed = needed_by([reference.unit_of(target), *loose], units, re.findall(r"\w+", " ".join(own)))
         return [target, seed, [[own_code(unit), reference.marked_lines_in(unit)] for unit in needed]]
 
     def _remembered(self, function: authoring.Function) -> BuiltFunction | None:
