@@ -25,14 +25,9 @@ BODIES = {
 }
 
 
+# A lambda, which the search leaves alone.
 SPOILER = """
-
-def _spoilt(value):
-    if isinstance(value, (tuple, list)):
-        return type(value)(map(_spoilt, value))
-    if isinstance(value, dict):
-        return {key: _spoilt(item) for key, item in value.items()}
-    return (value * 7 % 5 + 1) ** 3 - value * value
+_spoilt = lambda x: tuple(map(_spoilt, x)) if isinstance(x, (tuple, list)) else (x * 7 % 5 + 1) ** 3 - x * x
 """
 
 

@@ -86,6 +86,8 @@ def solutions_in_files(reference: Reference, suite: Suite, files: Mapping[str, b
     for name, content in files.items():
         if name.startswith("autograder/") and name.endswith(".py"):  # the same for every assignment
             continue
+        if name.endswith((".npy", ".npz")):  # arrays, which can be large
+            continue
         text = (gzip.decompress(content) if name.endswith(".gz") else content).decode(errors="ignore")
         squeezed = _squeezed(text)
         if leaked := next((line for key, line in lines.items() if key in squeezed), None):
