@@ -6,6 +6,7 @@ import pytest
 from support import solution
 
 from autograder.engine.worker.probing.steps import OutOfSteps, StepCounter
+from autograder.engine.worker.tracebacks import StudentFiles
 
 POOL = (
     *("remaining = list(factors.values())", "remaining = dict(factors)"),
@@ -73,3 +74,14 @@ def test_code_that_swallows_the_end_of_its_steps_is_still_stopped(body, limit, m
     with pytest.raises(OutOfSteps), StepCounter("student", limit):
         exec(code, {})
     assert sys.gettrace() is None and sys.getprofile() is None
+
+
+def test_the_graders_copy_in_a_kit_takes_no_more_steps_than_one_elsewhere(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path / "kit/autograder")
+    files, taken = StudentFiles(tmp_path / "kit"), []
+    for path in (tmp_path / "kit/autograder/calling.py", tmp_path / "elsewhere/calling.py"):
+        code, counter = compile("for _ in range(99): pass", path, "exec"), StepCounter(files.prefix, 999, files.others)
+        with counter:
+            exec(code, {})
+        taken.append(counter.taken)
+    assert taken[0] == taken[1] < 99

@@ -111,7 +111,7 @@ class Session:
             return Reply(failure=Failure(FailureKind.RAISED))
         if not run.max_steps:
             return self.reply(run.target, request, seed, run.stand_ins, run.one_model)
-        counter = StepCounter(self.files.prefix, run.max_steps)
+        counter = StepCounter(self.files.prefix, run.max_steps, self.files.others)
         reply = self.reply(run.target, request, seed, run.stand_ins, run.one_model, lambda _: counter, briefly=True)
         return replace(reply, steps=counter.taken)
 

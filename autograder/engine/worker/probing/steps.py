@@ -12,9 +12,9 @@ class OutOfSteps(BaseException):
 class StepCounter:
     """A step is a line of the student's code, or a call of any Python function."""
 
-    def __init__(self, prefix: str, limit: int) -> None:
-        """`prefix` is how the paths of the student's files begin."""
-        self.prefix, self.limit = prefix, limit
+    def __init__(self, prefix: str, limit: int, others: tuple[str, ...] = ()) -> None:
+        """`prefix` is how the paths of the student's files begin, and `others` how those of other files there do."""
+        self.prefix, self.limit, self.others = prefix, limit, others
         self.taken = 0
 
     def __enter__(self) -> None:
@@ -24,9 +24,13 @@ class StepCounter:
         sys.setprofile(None)
         sys.settrace(None)
 
+    def _is_students(self, frame: FrameType) -> bool:
+        path = frame.f_code.co_filename
+        return path.startswith(self.prefix) and not path.startswith(self.others)
+
     def _on_call(self, frame: FrameType, event: str, _: Any) -> Any:
         self.taken += 1
-        return self._on_line if frame.f_code.co_filename.startswith(self.prefix) else None
+        return self._on_line if self._is_students(frame) else None
 
     def _on_line(self, frame: FrameType, event: str, _: Any) -> Any:
         self.taken += 1
@@ -37,6 +41,6 @@ class StepCounter:
 
     def _resume(self, frame: FrameType, event: str, _: Any) -> None:
         """To raise ends the tracing, yet a bare `except` or a generator that is being closed swallows the exception."""
-        if frame.f_code.co_filename.startswith(self.prefix):
+        if self._is_students(frame):
             frame.f_trace = self._on_line
             sys.settrace(self._on_call)
