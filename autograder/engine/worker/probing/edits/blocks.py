@@ -73,14 +73,19 @@ def _into(text: Text, block: Any, following: list[Any]) -> Proposals:
             yield Proposal(EditKind.PLACEMENT, COMMON, changes, following[0])
 
 
+def _repeated_in(text: Text, loop: Any, statement: Any) -> list[Change]:
+    """A copy of the statement, as the first of the loop's body."""
+    start = text.start(loop.body[0])
+    return [(start, start, f"{text.of(statement)}\n{text.indent_of(loop.body[0])}")]
+
+
 def _to_the_top_of(text: Text, block: Any, earlier: list[Any]) -> Proposals:
     """A total that should start afresh in each round."""
     for loop in (node for node in ast.walk(block) if isinstance(node, _LOOPS)):
-        start, indent = text.start(loop.body[0]), text.indent_of(loop.body[0])
         for distance, statement in enumerate(reversed(earlier[-6:])):
             if isinstance(statement, (ast.Assign, ast.AnnAssign)):
-                again = (start, start, f"{text.of(statement)}\n{indent}")
-                yield Proposal(EditKind.PLACEMENT, COMMON if distance < 3 else RARE, [again], statement)
+                rarity = COMMON if distance < 3 else RARE
+                yield Proposal(EditKind.PLACEMENT, rarity, _repeated_in(text, loop, statement), statement)
 
 
 def _looked_up_again(text: Text, loop: Any, earlier: list[Any]) -> Proposals:
@@ -88,12 +93,10 @@ def _looked_up_again(text: Text, loop: Any, earlier: list[Any]) -> Proposals:
     names = [node for node in ast.walk(loop) if isinstance(node, ast.Name)]
     assigned = {name.id for name in names if isinstance(name.ctx, ast.Store)}
     only_read = {name.id for name in names} - assigned
-    start, indent = text.start(loop.body[0]), text.indent_of(loop.body[0])
     for other in (each for each in earlier if isinstance(each, _LOOPS)):
         for statement in (each for each in other.body if isinstance(each, ast.Assign)):
             if any(getattr(node, "id", None) in only_read for node in _unpacked(statement.targets[0])):
-                again = (start, start, f"{text.of(statement)}\n{indent}")
-                yield Proposal(EditKind.OMISSION, COMMON, [again], loop.body[0])
+                yield Proposal(EditKind.OMISSION, COMMON, _repeated_in(text, loop, statement), loop.body[0])
 
 
 def _unpacked(target: Any) -> list[Any]:

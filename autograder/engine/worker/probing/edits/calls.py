@@ -85,7 +85,7 @@ def dropped(spot: Spot) -> Proposals:
     node = spot.node
     if (subject := _subject(spot)) is not None:
         yield spot.reduced_to(EditKind.SURPLUS, COMMON, subject)
-        if called_name(node).endswith("_like"):
+        if called_name(node).endswith("_like"):  # a copy was meant, and "* 1" makes one in NumPy and torch alike
             yield spot.becomes(EditKind.FUNCTION, COMMON, f"({spot.text.of(subject)}) * 1")
     parts = sorted([*node.args, *node.keywords], key=spot.text.start)
     for index, part in enumerate(parts):

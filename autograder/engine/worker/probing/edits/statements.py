@@ -93,10 +93,11 @@ def merged_variables(spot: Spot) -> Proposals:
 def shadowed_functions(spot: Spot) -> Proposals:
     """A variable has the name of a function that is still needed."""
     nodes = list(ast.walk(spot.node))
-    called = [node.func for node in nodes if isinstance(node, ast.Call) and isinstance(node.func, ast.Name)]
+    called = {node.func for node in nodes if isinstance(node, ast.Call) and isinstance(node.func, ast.Name)}
+    needed = {function.id for function in called}
     names = [node for node in nodes if isinstance(node, ast.Name) and node not in called]
     for store in (node for node in names if isinstance(node.ctx, ast.Store)):
-        if any(function.id == store.id for function in called):
+        if store.id in needed:
             changes = [spot.text.replacing(node, f"{store.id}_") for node in names if node.id == store.id]
             yield Proposal(EditKind.NAME, COMMON, changes, store)
 

@@ -28,9 +28,8 @@ def rearranged(spot: Spot) -> Proposals:
     is_simple = isinstance(spot.node, (ast.Name, ast.Attribute, ast.Subscript))
     if value.sort in (Sort.ARRAY, Sort.INDICES):
         if len(value.shape) >= 2:
-            yield spot.wrapped(
-                EditKind.INDEX, COMMON if is_simple or _is_kept(spot) else UNCOMMON, "", ".swapaxes(-1, -2)"
-            )
+            rarity = COMMON if is_simple or _is_kept(spot) else UNCOMMON
+            yield spot.wrapped(EditKind.INDEX, rarity, "", ".swapaxes(-1, -2)")
         if len(value.shape) >= 3:
             yield spot.wrapped(EditKind.INDEX, RARE, "", ".swapaxes(0, 1)")
         if len(value.shape) >= 2 and is_simple and not value.is_torch:
